@@ -1,0 +1,1 @@
+"""Templates, their options, and the record of what is installed."""

@@ -1,0 +1,1 @@
+"""What Claude Code does with its settings: finding, validating, merging and firing."""

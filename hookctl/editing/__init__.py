@@ -1,0 +1,1 @@
+"""The one write path: JSON Patch, text splice, verified atomic write, undo journal."""

@@ -1,0 +1,12 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.sandbox import Sandbox
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def box(tmp_path):
+    return Sandbox(tmp_path)

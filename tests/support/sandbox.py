@@ -1,0 +1,119 @@
+"""A scratch home, project and managed folder, in which tests run hookctl and its hooks."""
+
+import base64
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+HOOKCTL = str(Path(sys.executable).parent / "hookctl")
+SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
+# The interpreter that runs installed hooks. CI also sets it to the oldest that they support.
+HOOK_PYTHON = os.environ.get("HOOKCTL_TEST_PYTHON") or os.path.realpath(sys.executable)
+
+
+class Sandbox:
+    def __init__(self, root):
+        self.root = root.resolve()
+        self.home = self.root / "home"
+        self.project = self.cwd = self.root / "project"
+        self.managed = self.root / "managed"
+        self.bin = self.root / "bin"
+        for folder in (self.home, self.project, self.managed, self.bin, self.root / "tmp"):
+            folder.mkdir(parents=True, exist_ok=True)
+        (self.bin / "python3").symlink_to(HOOK_PYTHON)
+        self.env = {
+            "HOME": str(self.home),
+            "PATH": f"{self.bin}:{SYSTEM_PATH}",
+            "LANG": "C.UTF-8",
+            "TMPDIR": str(self.root / "tmp"),
+            "HOOKCTL_MANAGED_DIR": str(self.managed),
+            "GIT_CONFIG_NOSYSTEM": "1",
+            **{f"GIT_{who}_NAME": "Test" for who in ("AUTHOR", "COMMITTER")},
+            **{f"GIT_{who}_EMAIL": "test@example.invalid" for who in ("AUTHOR", "COMMITTER")},
+        }
+
+    @property
+    def settings(self):
+        return self.project / ".claude/settings.json"
+
+    def write(self, files):
+        """Write files named from the root. A value is text, bytes, {"$symlink"}, {"$base64"} or JSON."""
+        for name, value in files.items():
+            path = self.root / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(value, dict) and "$symlink" in value:
+                path.symlink_to(value["$symlink"])
+                continue
+            if isinstance(value, dict) and "$base64" in value:
+                value = base64.b64decode(value["$base64"])
+            if not isinstance(value, bytes):
+                text = value if isinstance(value, str) else json.dumps(value, indent=2) + "\n"
+                value = text.replace("{{ROOT}}", str(self.root)).encode()
+            path.write_bytes(value)
+            if value.startswith(b"#!"):
+                path.chmod(0o755)
+
+    def sh(self, script):
+        done = self._start(["sh", "-ec", script], self.project, "")
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def commit(self):
+        self.sh("git init -q -b main; git add -A; git commit -q --allow-empty -m commit")
+
+    def run(self, *args, stdin=""):
+        done = self._start([HOOKCTL, *map(str, args)], self.cwd, stdin)
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    def ok(self, *args, stdin=""):
+        done = self.run(*args, stdin=stdin)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    def json(self, *args, stdin=""):
+        done = self.run(*args, "--json", stdin=stdin)
+        assert done.stdout.startswith("{"), done.stderr
+        return json.loads(done.stdout)
+
+    def install(self, name, *options):
+        """Add a template at project scope, with `key=value` options."""
+        from hookctl.catalog import handlers, scripts, template
+
+        found = template.built_in(name)
+        self.write({f"project/.claude/hooks/hookctl/{k}": v for k, v in scripts.files_of(found).items()})
+        data = json.loads(self.settings.read_text()) if self.settings.exists() else {"hooks": {}}
+        folder = "${CLAUDE_PROJECT_DIR}/.claude/hooks/hookctl"
+        for entry in handlers.entries_of(found, template.parse_options(found, options), folder):
+            group = {"matcher": entry.matcher} if entry.matcher else {}
+            data["hooks"].setdefault(entry.event, []).append({**group, "hooks": [entry.handler]})
+        self.settings.write_text(json.dumps(data))
+
+    def hook_argv(self, name, event):
+        """The command line that Claude Code would start for a template in the project's settings."""
+        groups = json.loads(self.settings.read_text())["hooks"][event]
+        handler = next(h for group in groups for h in group["hooks"] if h.get("statusMessage") == name)
+        words = [handler["command"], *handler["args"]]
+        return [word.replace("${CLAUDE_PROJECT_DIR}", str(self.project)) for word in words]
+
+    def fire(self, name, event, **fields):
+        """Run an installed template on one event."""
+        payload = {"session_id": "session", "cwd": str(self.cwd), "hook_event_name": event, **fields}
+        env = {"CLAUDE_PROJECT_DIR": str(self.project)}
+        return self._start(self.hook_argv(name, event), self.cwd, json.dumps(payload), env)
+
+    def snapshot(self, folder=None):
+        """Every file, link and folder below `folder` (the project), to compare before and after."""
+        folder = folder or self.project
+        return {
+            str(path.relative_to(folder)): path.read_bytes() if path.is_file() else None
+            for path in sorted(folder.rglob("*"))
+        }
+
+    def _start(self, argv, cwd, stdin, env=None):
+        env = {**self.env, **(env or {})}
+        return subprocess.run(
+            argv, cwd=cwd, env=env, input=stdin, capture_output=True, encoding="utf-8", timeout=120
+        )
