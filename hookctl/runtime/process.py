@@ -1,0 +1,162 @@
+"""Runs a program for a hook. Importing `subprocess` would take longer than most of the programs do."""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]  # `signal` imports `enum`.
+import os
+import select
+import time
+
+from hookctl.runtime.tools import find_program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+OUTPUT_LIMIT = 64 << 20
+_POLL_SECONDS = 0.05
+
+
+class Finished:
+    """A program's exit code (negative after a signal) and what it printed."""
+
+    def __init__(self, code: int, stdout: bytes, stderr: bytes) -> None:
+        self.code = code
+        self.stdout = stdout
+        self.stderr = stderr
+
+    @property
+    def text(self) -> str:
+        """Both streams, for a message."""
+        return b"\n".join(filter(None, (self.stdout, self.stderr))).decode("utf-8", "replace").strip()
+
+
+def run(
+    argv: Sequence[str], cwd: str, env: Mapping[str, str], timeout: float, stdin: bytes = b""
+) -> Finished:
+    """Run a program without a shell. A bare name is never looked up in the project.
+
+    Raises OSError if it cannot start or prints without end, and TimeoutError (an OSError too) after
+    `timeout` seconds. Its children are then stopped with it.
+    """
+    program = argv[0] if os.path.dirname(argv[0]) else find_program(argv[0], env)
+    if not program:
+        raise FileNotFoundError(f"{argv[0]} is not installed")
+    start = _run_spawned if hasattr(os, "posix_spawn") else _run_portably
+    finished = start([program, *argv[1:]], cwd, env, timeout, stdin)
+    if finished is None:
+        raise TimeoutError(f"{os.path.basename(program)} did not finish in {timeout:.3g} seconds")
+    return finished
+
+
+def _run_spawned(
+    argv: list[str], cwd: str, env: Mapping[str, str], timeout: float, stdin: bytes
+) -> Finished | None:
+    (its_in, our_in), (our_out, its_out), (our_err, its_err) = os.pipe(), os.pipe(), os.pipe()
+    pipes = _Pipes(our_in, stdin, our_out, our_err)
+    try:
+        pid = _spawn(argv, cwd, env, (its_in, its_out, its_err))
+        code = _wait(pid, pipes, time.monotonic() + timeout)
+    finally:
+        pipes.close()
+    return None if code is None else Finished(code, *map(bytes, pipes.output.values()))
+
+
+def _spawn(argv: list[str], cwd: str, env: Mapping[str, str], streams: tuple[int, int, int]) -> int:
+    """Start the program in a process group of its own, and close our copies of its streams."""
+    actions = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams)]
+    here = os.open(".", os.O_RDONLY)
+    try:
+        os.chdir(cwd)  # posix_spawn has no argument for it.
+        return os.posix_spawn(
+            argv[0], argv, env, file_actions=actions, setpgroup=0, setsigdef=[_signal.SIGPIPE]
+        )
+    finally:
+        os.fchdir(here)
+        for descriptor in (here, *streams):
+            os.close(descriptor)
+
+
+def _wait(pid: int, pipes: _Pipes, deadline: float) -> int | None:
+    code, pause = None, 0.0001
+    # Claude Code stops a hook with SIGTERM, which would not reach the program's own group.
+    previous = _signal.signal(_signal.SIGTERM, _signal.default_int_handler)
+    try:
+        while code is None and time.monotonic() < deadline:
+            if not pipes.exchange(_POLL_SECONDS):
+                time.sleep(pause)
+                pause = min(pause * 1.5, _POLL_SECONDS)
+            # The end of its output is no sign: a server that it started may keep the pipes open.
+            ended, status = os.waitpid(pid, os.WNOHANG)
+            code = os.waitstatus_to_exitcode(status) if ended else None
+        while code is not None and pipes.exchange(0) and time.monotonic() < deadline:
+            pass
+        return code
+    finally:
+        _signal.signal(_signal.SIGTERM, previous)
+        if code is None:
+            os.killpg(pid, _signal.SIGKILL)
+            os.waitpid(pid, 0)
+
+
+class _Pipes:
+    """Our ends of a program's three streams."""
+
+    def __init__(self, stdin: int, data: bytes, stdout: int, stderr: int) -> None:
+        os.set_blocking(stdin, False)
+        self.unsent = memoryview(data)
+        self.writing = [stdin]
+        self.reading = [stdout, stderr]
+        self.output = {stdout: bytearray(), stderr: bytearray()}
+
+    def exchange(self, wait: float) -> bool:
+        """Move what is ready in either direction, and say whether anything was."""
+        if not self.reading and not self.writing:
+            return False
+        readable, writable, _ = select.select(self.reading, self.writing, [], wait)
+        for descriptor in writable:
+            self._send(descriptor)
+        for descriptor in readable:
+            self._receive(descriptor)
+        return bool(readable or writable)
+
+    def close(self) -> None:
+        for descriptor in (*self.writing, *self.output):
+            os.close(descriptor)
+
+    def _send(self, descriptor: int) -> None:
+        try:
+            self.unsent = self.unsent[os.write(descriptor, self.unsent) :]
+        except BrokenPipeError:
+            self.unsent = memoryview(b"")
+        if not self.unsent:
+            os.close(self.writing.pop())
+
+    def _receive(self, descriptor: int) -> None:
+        chunk = os.read(descriptor, 1 << 16)
+        self.output[descriptor] += chunk
+        if not chunk:
+            self.reading.remove(descriptor)
+        if len(self.output[descriptor]) > OUTPUT_LIMIT:
+            raise OSError(f"the program printed more than {OUTPUT_LIMIT >> 20} MiB")
+
+
+def _run_portably(
+    argv: list[str], cwd: str, env: Mapping[str, str], timeout: float, stdin: bytes
+) -> Finished | None:
+    import subprocess
+
+    command = _batch_line(argv) if argv[0].lower().endswith((".cmd", ".bat")) else argv
+    try:
+        done = subprocess.run(command, cwd=cwd, env=env, input=stdin, capture_output=True, timeout=timeout)
+    except subprocess.TimeoutExpired:
+        return None
+    return Finished(done.returncode, done.stdout, done.stderr)
+
+
+def _batch_line(argv: list[str]) -> str:
+    """npm's Windows launchers go through cmd.exe, which would run the `&calc` in a file's name."""
+    for word in argv:
+        if any(character in word for character in '"%\r\n'):
+            raise OSError(f"{word!r} cannot be passed safely to {os.path.basename(argv[0])}")
+    return " ".join(f'"{word}"' for word in argv)

@@ -1,0 +1,69 @@
+import pytest
+
+from hookctl.runtime.tools import find_tool, tool_environment
+
+PROGRAM = "#!/bin/sh\n"
+
+
+def found(box, folder):
+    path = find_tool("tool", str(box.root / folder), box.env)
+    return path and path.removeprefix(f"{box.root}/")
+
+
+def test_the_nearest_wins_then_the_path_then_the_usual_places(box):
+    box.commit()
+    places = [
+        "project/web/app/node_modules/.bin/tool",
+        "project/web/venv/bin/tool",
+        "project/.venv/bin/tool",
+        "project/node_modules/.bin/tool",
+        "bin/tool",
+        "home/.local/bin/tool",
+        "home/.nvm/versions/node/v20.1.0/bin/tool",
+    ]
+    box.write(dict.fromkeys([*places, "home/.nvm/versions/node/v9.0.0/bin/tool"], PROGRAM))
+    for place in places:
+        assert found(box, "project/web/app/src") == place
+        (box.root / place).unlink()
+    assert found(box, "project/web/app/src") is None
+
+
+def test_a_file_that_cannot_run_is_passed_over(box):
+    box.write({"project/.venv/bin/tool": "text", "project/venv/bin/tool/x": "", "bin/tool": PROGRAM})
+    assert found(box, "project") == "bin/tool"
+
+
+def test_nothing_is_taken_from_above_the_checkout(box):
+    box.commit()
+    box.write({".venv/bin/tool": PROGRAM})
+    assert found(box, "project") is None
+
+
+def test_nothing_is_taken_from_a_shared_folder(box):
+    box.write({"tmp/.venv/bin/tool": PROGRAM, "tmp/mine/a": ""})
+    (box.root / "tmp").chmod(0o1777)
+    assert found(box, "tmp/mine") is None
+
+
+def test_a_nested_repository_uses_the_tools_of_the_folder_where_claude_started(box):
+    box.write({"project/.venv/bin/tool": PROGRAM})
+    box.sh("git init -q inner")
+    box.env["CLAUDE_PROJECT_DIR"] = str(box.project)
+    assert found(box, "project/inner") == "project/.venv/bin/tool"
+
+
+@pytest.mark.parametrize("worktree", ["project/.claude/worktrees/a", "beside"])
+def test_a_worktree_borrows_from_the_main_checkout_until_it_has_its_own(box, worktree):
+    box.commit()
+    box.sh(f"git worktree add -q {box.root / worktree}")
+    box.write({"project/api/.venv/bin/tool": PROGRAM})
+    assert found(box, f"{worktree}/api") == "project/api/.venv/bin/tool"
+    box.write({f"{worktree}/.venv/bin/tool": PROGRAM})
+    assert found(box, f"{worktree}/api") == f"{worktree}/.venv/bin/tool"
+
+
+def test_a_tool_finds_its_helpers_under_a_thin_path(box):
+    box.write({"project/.venv/bin/tool": PROGRAM, "home/.volta/bin/node": PROGRAM})
+    env = tool_environment(str(box.project), {"HOME": str(box.home), "PATH": "/thin", "FORCE_COLOR": "1"})
+    assert env["PATH"].startswith(f"{box.project}/.venv/bin:/thin:{box.home}/.volta/bin:")
+    assert "FORCE_COLOR" not in env
