@@ -1,0 +1,55 @@
+"""Commands that run shell code: `sh -c`, a shell reading stdin or a file, `eval`, `source` and `trap`."""
+
+from __future__ import annotations
+
+from hookctl.runtime.shell.commands import SHELLS, UNKNOWN, Arg, Command, Options
+from hookctl.runtime.shell.streams import Streams
+
+IN_THIS_SHELL = ("eval", "source", ".")
+
+
+def find_code(command: Command, streams: Streams) -> list[Arg]:
+    """Set the command's `code` and `script`, and return the code's `$0`, `$1` and so on."""
+    name, arguments = command.name, list(command.arguments)
+    if name == "eval" or (name == "watch" and arguments and " " in arguments[-1]):
+        arguments = arguments if name == "eval" else arguments[-1:]
+        command.code = Arg(" ".join(arguments))
+        command.code.sources = [source for word in arguments for source in word.sources]
+    elif name == "trap" and len(arguments) > 1:
+        command.code = arguments[arguments[0] == "--"]
+    elif name in ("su", "runuser", "flock", "script") and "-c" in arguments[:-1]:
+        command.code = arguments[arguments.index(Arg("-c")) + 1]
+    elif name in SHELLS:
+        return _shell_code(command, streams)
+    elif name in ("source", ".") and arguments:
+        return _script(command, arguments, streams)
+    elif command.words and "/" in command.words[0] and (text := streams.file(command, command.words[0])):
+        interpreter = text.partition("\n")[0].replace("/", " ").split() if text.startswith("#!") else SHELLS
+        if any(word in SHELLS for word in interpreter):
+            return _script(command, list(command.words), streams)
+    return []
+
+
+def _shell_code(command: Command, streams: Streams) -> list[Arg]:
+    words = [word.with_text("-o") if word == "+o" else word for word in command.arguments]
+    options = Options(words, "-o -O --rcfile --init-file", mixed=False)
+    operands = options.operands
+    if options.has("-n", "--version", "--help"):
+        return []
+    if options.has("-c"):
+        command.code = operands[0] if operands else None
+        return operands[1:]
+    if operands and not options.has("-s") and operands[0] not in ("-", "/dev/stdin"):
+        return _script(command, operands, streams)
+    command.script = command.stdin.file
+    if (text := streams.read(command)) is not None:
+        command.code = Arg(text)
+        command.code.sources = command.stdin.commands
+    return [command.words[0], *operands]
+
+
+def _script(command: Command, words: list[Arg], streams: Streams) -> list[Arg]:
+    command.script = words[0]
+    text = (streams.read(command) or UNKNOWN) if words[0] == "/dev/stdin" else streams.file(command, words[0])
+    command.code = None if text is None else words[0].with_text(text)
+    return words

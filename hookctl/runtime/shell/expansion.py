@@ -1,0 +1,173 @@
+"""Turns words into arguments: braces, `~`, variables, substitutions, splitting and globs."""
+
+from __future__ import annotations
+
+from hookctl.runtime.shell.commands import UNKNOWN, UNSET, Arg, Command, Surroundings, is_known
+from hookctl.runtime.shell.patterns import escape, expand_braces, is_glob, matches
+from hookctl.runtime.shell.syntax import Arithmetic, Part, Substitution, Text, Variable, Word
+from hookctl.runtime.shell.variables import Variables
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+_MAX_TRIMMED = 256  # `${a%b}` tries every split of the value.
+
+
+class _Field:
+    """An argument in the making."""
+
+    def __init__(self) -> None:
+        self.pieces: list[tuple[str, bool]] = []  # Each with whether it is quoted.
+        self.sources: list[Command] = []
+        self.matched = ""
+
+    def add(self, text: str, quoted: bool, origin: Arg | None = None) -> None:
+        self.pieces.append((text, quoted))
+        if origin is not None:
+            self.sources += origin.sources[:16]
+            self.matched = self.matched or origin.pattern
+
+    def pattern(self) -> str:
+        if not any(is_glob(text) for text, quoted in self.pieces if not quoted):
+            return ""
+        return "".join(escape(text) if quoted else text for text, quoted in self.pieces)
+
+    def arg(self, written: str) -> Arg:
+        arg = Arg("".join([text for text, _ in self.pieces]))
+        arg.written, arg.sources, arg.pattern = written, self.sources, self.matched
+        return arg
+
+
+class Expander:
+    """`allowance` bounds what multiplies: loops, calls and long values. Past it they are UNKNOWN."""
+
+    def __init__(
+        self,
+        variables: Variables,
+        surroundings: Surroundings,
+        substitute: Callable[[Substitution, str], Arg],
+        allowance: int,
+    ) -> None:
+        self.variables = variables
+        self.surroundings = surroundings
+        self.substitute = substitute
+        self.allowance = allowance
+        self.source = ""  # The text that the words' offsets are into.
+
+    def arguments(self, words: Sequence[Word], folder: str) -> list[Arg]:
+        result: list[Arg] = []
+        for word in words:
+            written = self.source[word.start : word.end]
+            for parts in expand_braces(word.parts) if self.allowance > 0 else [word.parts]:
+                for field in self._fields(parts, folder, split=True):
+                    result += self._globbed(field, written, folder)
+        self.allowance -= len(result)
+        return result
+
+    def text(self, word: Word, folder: str) -> Arg:
+        """A word as one string, as in an assignment or a heredoc."""
+        fields = self._fields(word.parts, folder, split=False) or [_Field()]
+        return fields[0].arg(self.source[word.start : word.end])
+
+    def _globbed(self, field: _Field, written: str, folder: str) -> list[Arg]:
+        arg = field.arg(written)
+        if not (pattern := field.pattern()):
+            return [arg]
+        arg.pattern = pattern
+        names = self.surroundings.glob(pattern, folder) if is_known(pattern) and self.allowance > 0 else []
+        return [arg.with_text(name) for name in names] or [arg]
+
+    def _fields(self, parts: list[Part], folder: str, split: bool) -> list[_Field]:
+        fields = [_Field()]
+        self.allowance -= len(parts)
+        for part in self._with_home(parts):
+            if isinstance(part, Text):
+                fields[-1].add(part.text, bool(part.quote))
+                continue
+            for index, value in enumerate(self._values(part, folder)):
+                if index and split:
+                    fields.append(_Field())
+                if part.quote or not split:
+                    fields[-1].add(" " + value if index and not split else value, True, value)
+                    continue
+                for place, piece in enumerate(value.split()):
+                    if place or value[0].isspace():
+                        fields.append(_Field())
+                    fields[-1].add(piece, False, value)
+        return [field for field in fields if field.pieces]
+
+    def _with_home(self, parts: list[Part]) -> list[Part]:
+        first = parts[0] if parts else None
+        if not isinstance(first, Text) or first.quote or not first.text.startswith("~"):
+            return parts
+        user, slash, rest = first.text[1:].partition("/")
+        home = (self.variables.get("HOME") or [Arg("~")])[0]
+        if user:
+            parent, _, owner = home.rpartition("/")
+            home = Arg(
+                home if user == owner else f"{parent or '/home'}/{user}" if user.isalnum() else UNKNOWN
+            )
+        return [Text(home, "'"), Text(slash + rest, ""), *parts[1:]]
+
+    def _values(self, part: Part, folder: str) -> list[Arg]:
+        if isinstance(part, Substitution):
+            values = [self.substitute(part, folder)]
+        elif isinstance(part, Variable):
+            values = self._variable(part, folder)
+        else:
+            if isinstance(part, Arithmetic):
+                self.text(part.expression, folder)  # For the substitutions in it.
+            return [Arg(UNKNOWN)]
+        cost = sum([len(value) // 64 for value in values]) + len(values) // 2
+        self.allowance -= cost
+        return values if self.allowance > 0 or not cost else [Arg(UNKNOWN)]
+
+    def _variable(self, variable: Variable, folder: str) -> list[Arg]:
+        values = self._lookup(variable, folder)
+        if not variable.operator and not variable.argument:
+            return [Arg(UNKNOWN)] if variable.prefix else [Arg(UNSET)] if values is None else values
+        argument = self.text(variable.argument, folder) if variable.argument else Arg()
+        operator = variable.operator
+        missing = values is None or values == [UNSET] or (operator.startswith(":") and not any(values))
+        if operator in (":-", "-", ":=", "=") and missing:
+            if operator.endswith("="):
+                self.variables.set(variable.name, [argument])
+            return [argument]
+        if operator in (":+", "+"):
+            return [Arg() if missing else argument]
+        if missing or values is None or variable.prefix:
+            return [Arg(UNKNOWN if operator.endswith("?") else UNSET)]
+        if operator in (":-", "-", ":=", "=", ":?", "?"):
+            return values
+        return [value.with_text(_edited(value, operator, argument)) for value in values[:_MAX_TRIMMED]]
+
+    def _lookup(self, variable: Variable, folder: str) -> list[Arg] | None:
+        name, index = variable.name, variable.index
+        if name == "PWD":
+            return [Arg(folder)]
+        if name in ("@", "*") or (name.isdecimal() and name != "0" and len(name) < 5):
+            name, index = "@", str(int(name) - 1) if name.isdecimal() else "@"
+        values = self.variables.get("0" if name == "BASH_SOURCE" else name)
+        if values is None or index in ("@", "*") or values == [UNKNOWN]:
+            return values
+        if index and not (index.isdecimal() and len(index) < 5):
+            return [Arg(UNKNOWN)]
+        return values[int(index or 0) :][:1] or None
+
+
+def _edited(value: str, operator: str, pattern: str) -> str:
+    """`${value#pattern}`, `${value%pattern}` and `${value/old/new}`."""
+    if len(value) + len(pattern) > _MAX_TRIMMED or not is_known(value + pattern):
+        return UNKNOWN
+    if operator in ("/", "//") and not is_glob(pattern) and pattern[:1] not in "#%/":
+        old, _, new = pattern.partition("/")
+        return value.replace(old, new, 1 if operator == "/" else -1)
+    if operator not in ("#", "##", "%", "%%"):
+        return UNKNOWN
+    cuts = range(len(value) + 1)
+    for cut in cuts if operator in ("#", "%%") else reversed(cuts):
+        removed, kept = (value[:cut], value[cut:]) if operator[0] == "#" else (value[cut:], value[:cut])
+        if matches(pattern, removed):
+            return kept
+    return value

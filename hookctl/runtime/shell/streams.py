@@ -1,0 +1,120 @@
+"""What commands would print and write, as far as their words tell."""
+
+from __future__ import annotations
+
+import posixpath
+
+from hookctl.runtime.shell.commands import UNKNOWN, Arg, Command, Input, Options, Surroundings, absolute
+from hookctl.runtime.shell.syntax import MAX_DEPTH
+from hookctl.runtime.shell.words import unescape
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_SILENT = ("", "cd", "pushd", "popd", "true", ":", "test", "[", "set", "export", "local", "exit")
+_OVERWRITES = (">", "1>", ">|", "&>")
+_APPENDS = (">>", "1>>", "&>>")
+_MAX_TEXT = 1 << 22
+
+
+def path_of(command: Command, name: str) -> str:
+    return posixpath.normpath(absolute(command.folder, name))
+
+
+def written_files(command: Command) -> list[tuple[Arg, bool]]:
+    """The files that get a command's output, each with whether it is appended to."""
+    files = [(path, how in _APPENDS) for how, path in command.redirects if how in _OVERWRITES + _APPENDS]
+    if command.name == "tee":
+        options = Options(command.arguments)
+        files += [(path, options.has("-a", "--append")) for path in options.operands]
+    return files
+
+
+class Streams:
+    """Works out text only when asked: the surroundings may have to run a program for it."""
+
+    def __init__(self, surroundings: Surroundings) -> None:
+        self._surroundings = surroundings
+        self._writers: dict[str, list[Command]] = {}
+        self._outputs: dict[Command, str] = {}
+        self._depth = 0
+
+    def record(self, command: Command) -> None:
+        for name, append in written_files(command):
+            writers = self._writers.setdefault(path_of(command, name), [])
+            writers[len(writers) if append else 0 :] = [command]
+
+    def file(self, command: Command, name: Arg) -> str | None:
+        """The text of a file that earlier commands wrote, or of a `<(...)`."""
+        if name.written.startswith("<("):
+            return self.printed(name.sources)
+        writers = self._writers.get(path_of(command, name))
+        return _joined([self.output(writer) for writer in writers]) if writers else None
+
+    def read(self, command: Command, source: Input | None = None) -> str | None:
+        """The text on a command's stdin. Parts of it may be UNKNOWN."""
+        source = source or command.stdin
+        if source.file is not None:
+            return self.file(command, source.file)
+        return self.printed(source.commands) if source.text is None and source.commands else source.text
+
+    def printed(self, commands: Sequence[Command]) -> str:
+        return _joined([self.output(c) for c in commands if c.name == "tee" or not written_files(c)])
+
+    def output(self, command: Command) -> str:
+        if command not in self._outputs:
+            self._outputs[command] = UNKNOWN  # Also ends a cycle through a file.
+            self._depth += 1
+            text = self._output(command) if self._depth < MAX_DEPTH else None
+            self._depth -= 1
+            self._outputs[command] = UNKNOWN if text is None else text
+        return self._outputs[command]
+
+    def _output(self, command: Command) -> str | None:
+        name, arguments = command.name, command.arguments
+        if name in _SILENT:
+            return ""
+        if name == "echo":
+            flags = arguments[0] if arguments and arguments[0] in ("-n", "-e", "-ne", "-en") else ""
+            text = " ".join(arguments[bool(flags) :])
+            return (unescape(text) if "e" in flags else text) + ("" if "n" in flags else "\n")
+        if name == "printf":
+            return _printf(arguments[0], arguments[1:]) if arguments else None
+        if name == "mktemp":
+            return self._temporary_name(command) + "\n"
+        operands = Options(arguments).operands
+        if name == "tee" or (name == "cat" and operands in ([], ["-"])):
+            return self.read(command)
+        if name == "cat":
+            return _joined([self.file(command, operand) or UNKNOWN for operand in operands])
+        if name == "pwd" or (name in ("realpath", "readlink") and len(operands) == 1):
+            return path_of(command, operands[0] if operands else ".") + "\n"
+        if name in ("dirname", "basename") and len(operands) == 1:
+            parent, last = posixpath.split(operands[0].rstrip("/"))
+            return (last if name == "basename" else parent or (UNKNOWN if UNKNOWN in last else ".")) + "\n"
+        return self._surroundings.output(command, self.read(command))
+
+    def _temporary_name(self, command: Command) -> str:
+        options = Options(command.arguments, "-p --suffix")
+        template = options.operands[0] if options.operands else "tmp.XXXXXXXXXX"
+        if options.operands and not options.has("-t", "-p", "--tmpdir"):
+            return template
+        return posixpath.join(
+            options.value("-p", "--tmpdir") or self._surroundings.temporary_folder, template
+        )
+
+
+def _joined(texts: list[str]) -> str:
+    return "".join(texts) if sum(map(len, texts)) < _MAX_TEXT else UNKNOWN
+
+
+def _printf(template: str, values: Sequence[str]) -> str | None:
+    first, *pieces = unescape(template).replace("%b", "%s").replace("%d", "%s").split("%s")
+    if not pieces or len(template) * len(values) > _MAX_TEXT:
+        return None if pieces else first
+    padded = [*values, *[""] * (-len(values) % len(pieces))] or [""] * len(pieces)
+    return "".join(
+        (first if index % len(pieces) == 0 else "") + value + pieces[index % len(pieces)]
+        for index, value in enumerate(padded)
+    )

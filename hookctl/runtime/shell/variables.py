@@ -1,0 +1,56 @@
+"""Shell variables. One that a branch may have changed keeps each value that it could have."""
+
+from __future__ import annotations
+
+from hookctl.runtime.shell.commands import UNKNOWN, Arg
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    Value = list[Arg]  # One item, or an array's items.
+
+_MAX_CHOICES = 4
+_SET_BY_THE_SHELL = ("$", "!", "?", "#", "-", "_", "RANDOM", "UID", "EUID", "PPID", "BASHPID", "SECONDS")
+
+
+class Variables:
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self._environment = environment
+        self._layers: list[dict[str, list[Value]]] = [{}]
+        self.choice = 0  # Which of a variable's possible values `get` gives.
+        self.choices = 1  # The most values that `get` has had to choose from.
+
+    def get(self, name: str) -> Value | None:
+        values = self._possible(name)
+        self.choices = max(self.choices, len(values))
+        return values[min(self.choice, len(values) - 1)] if values else None
+
+    def set(self, name: str, value: Value) -> None:
+        self._layers[-1][name] = [value] if not self.choice else _limited([*self._possible(name), value])
+
+    def unset(self, name: str) -> None:
+        self._layers[-1][name] = []
+
+    def enter(self) -> None:
+        self._layers.append({})
+
+    def leave_subshell(self) -> None:
+        self._layers.pop()
+
+    def leave_branch(self) -> None:
+        for name, values in self._layers.pop().items():
+            self._layers[-1][name] = _limited([*values, *self._possible(name)])
+
+    def _possible(self, name: str) -> list[Value]:
+        for layer in reversed(self._layers):
+            if name in layer:
+                return layer[name]
+        if name in _SET_BY_THE_SHELL:
+            return [[Arg(UNKNOWN)]]
+        return [[Arg(self._environment[name])]] if name in self._environment else []
+
+
+def _limited(values: list[Value]) -> list[Value]:
+    distinct = [value for index, value in enumerate(values) if value not in values[:index]]
+    return distinct if len(distinct) <= _MAX_CHOICES else [*distinct[: _MAX_CHOICES - 1], [Arg(UNKNOWN)]]
