@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from tests.support.oracle import Claude
 from tests.support.sandbox import Sandbox
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -10,3 +11,8 @@ settings.load_profile("seeded")
 @pytest.fixture
 def box(tmp_path):
     return Sandbox(tmp_path)
+
+
+@pytest.fixture
+def claude(box):
+    return Claude(box)
