@@ -1,0 +1,98 @@
+"""The hooks and mods that a plugin declares."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from hookctl.claude.hook_syntax import misplaced_guards, read_hooks
+from hookctl.claude.hooks import MOD, Hook, Origin, resolve
+from hookctl.claude.plugins import MAX_PLUGIN_BYTES, Plugin
+from hookctl.claude.problems import Problem, fault_of
+from hookctl.files.document import JsonDocument, read_json
+from hookctl.files.tree import Tree
+from hookctl.files.values import Pointer, as_list, as_object
+
+
+def hooks_of_plugin(tree: Tree, plugin: Plugin, problems: list[Problem]) -> list[Hook]:
+    found: list[Problem] = []
+    hooks: list[Hook] = []
+    paths = [plugin.root / "hooks/hooks.json"]
+    broken = plugin.manifest and fault_of(plugin.manifest)
+    if plugin.manifest:
+        for pointer, item in _manifest_items(plugin.manifest):
+            if isinstance(item, str):
+                paths.append(plugin.root / item)
+            elif "hooks" in as_object(item):
+                message = "a manifest's hooks are an event map or a path, without another hooks key"
+                found.append(
+                    broken := Problem("invalid-plugin", "dropped", plugin.manifest, pointer, message)
+                )
+            else:
+                hooks += _event_map(plugin, plugin.manifest, pointer, found)
+    for path in {tree.resolve(path): path for path in paths}.values():
+        hooks += _hooks_file(tree, plugin, path, found)
+    hooks = _with_entry(plugin, hooks, found)
+    if broken:
+        hooks = [
+            hook.stopped("invalid", f"the plugin's manifest is invalid: {broken.message}") for hook in hooks
+        ]
+    if plugin.off:
+        return [hook.stopped("blocked", plugin.off) for hook in hooks]
+    problems += found
+    return hooks
+
+
+def _manifest_items(manifest: JsonDocument) -> Iterator[tuple[Pointer, object]]:
+    declared = as_object(manifest.value).get("hooks")
+    if isinstance(declared, list):
+        yield from ((("hooks", index), item) for index, item in enumerate(declared))
+    elif declared is not None:
+        yield ("hooks",), declared
+
+
+def _origin(plugin: Plugin, document: JsonDocument) -> Origin:
+    return Origin("plugin", document, plugin.level, plugin.id, plugin.root)
+
+
+def _event_map(
+    plugin: Plugin, document: JsonDocument, pointer: Pointer, problems: list[Problem]
+) -> list[Hook]:
+    declarations, own = read_hooks(document, pointer)
+    problems += own
+    return resolve(_origin(plugin, document), declarations, own)
+
+
+def _hooks_file(tree: Tree, plugin: Plugin, path: Path, problems: list[Problem]) -> list[Hook]:
+    if not (document := read_json(tree, path, MAX_PLUGIN_BYTES)):
+        return []
+    if fault := fault_of(document):
+        problems.append(fault)
+        return []
+    if "hooks" not in document.value and "modules" not in document.value:
+        declarations = read_hooks(document, ()).declarations
+        if declarations:
+            message = 'the events need a "hooks" key around them'
+            problems.append(Problem("invalid-plugin", "dropped", document, (), message))
+        return resolve(_origin(plugin, document), declarations, problems[-1:])
+    declarations, own = read_hooks(document, ("hooks",))
+    for key in document.value.keys() - {"hooks"}:
+        own += misplaced_guards(document, (key,), document.value[key])
+    problems += own
+    mods = [
+        Hook(_origin(plugin, document), ("modules", index), MOD, None, {"type": "mod", "module": module})
+        for index, module in enumerate(as_list(document.value.get("modules")))
+    ]
+    return resolve(_origin(plugin, document), declarations, own) + mods
+
+
+def _with_entry(plugin: Plugin, hooks: list[Hook], problems: list[Problem]) -> list[Hook]:
+    """A marketplace entry's hooks replace the plugin's own, for the events that it names."""
+    if plugin.entry is None or (declared := plugin.entry.fields.get("hooks")) is None:
+        return hooks
+    document, pointer = plugin.entry.document, (*plugin.entry.pointer, "hooks")
+    if not isinstance(declared, dict):
+        message = "a marketplace entry's hooks must be written inline"
+        problems.append(Problem("invalid-plugin", "skipped", document, pointer, message))
+        return hooks
+    reason = "the marketplace entry replaces the plugin's hooks for this event"
+    kept = [hook.stopped("blocked", reason) if hook.event in declared else hook for hook in hooks]
+    return kept + _event_map(plugin, document, pointer, problems)

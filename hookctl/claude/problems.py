@@ -1,0 +1,47 @@
+"""Something in a file that Claude Code rejects, and what it does about it."""
+
+from typing import Literal, NamedTuple
+
+from hookctl.files.document import Document, Position
+from hookctl.files.values import Pointer
+
+Effect = Literal["skipped", "dropped", "fatal", "unread"]
+CONSEQUENCES = {
+    "skipped": "Claude Code skips this entry",
+    "dropped": "Claude Code ignores the whole file",
+    "fatal": "Claude Code refuses to start",
+    "unread": "hookctl cannot tell what it holds",
+}
+
+
+class Problem(NamedTuple):
+    # invalid-json, invalid-frontmatter, invalid-setting, invalid-rule, invalid-hook, unknown-event,
+    # misplaced-hooks, invalid-plugin or invalid-record
+    kind: str
+    effect: Effect
+    document: Document
+    pointer: Pointer
+    message: str
+
+    @property
+    def position(self) -> Position:
+        return self.document.position(self.pointer)
+
+    @property
+    def loses_file(self) -> bool:
+        return self.effect != "skipped"
+
+    @property
+    def consequence(self) -> str:
+        return CONSEQUENCES[self.effect]
+
+
+def fault_of(document: Document, kind: str = "invalid-json") -> Problem | None:
+    """The problem with a document that should hold an object, if it does not."""
+    if document.fault:
+        return Problem(
+            kind, "unread" if document.fault.ours else "dropped", document, (), document.fault.message
+        )
+    if not isinstance(document.value, dict):
+        return Problem(kind, "dropped", document, (), "the file must hold one JSON object")
+    return None

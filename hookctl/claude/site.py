@@ -1,0 +1,104 @@
+"""Where Claude Code starts, and so where it looks for settings."""
+
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from hookctl.files.tree import DISK, Tree, Unreadable
+
+_MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+
+
+class Repository(NamedTuple):
+    root: Path
+    main_root: Path  # Differs from `root` in a linked worktree.
+    git_dir: Path  # The folder that worktrees share.
+
+
+class Site(NamedTuple):
+    """With only `start` and `tree`, a repository on its own, as `audit` sees one."""
+
+    start: Path
+    tree: Tree = DISK
+    repository: Repository | None = None
+    home: Path | None = None
+    config: Path | None = None  # The user's folder: ~/.claude
+    managed: Path | None = None
+    flag: str | None = None  # The value of --settings.
+    env: Mapping[str, str] = {}
+    assume_trust: bool = False
+
+    @property
+    def root(self) -> Path:
+        """The repository's root, or the start folder outside one."""
+        return self.repository.root if self.repository else self.start
+
+    def is_config(self, folder: Path) -> bool:
+        """Whether `folder` is the user's own, as `.claude` is in the home folder."""
+        return self.config is not None and self.tree.resolve(folder) == self.tree.resolve(self.config)
+
+
+def find_site(
+    start: Path, env: Mapping[str, str], flag: str | None = None, platform: str = sys.platform
+) -> Site:
+    """The site for a folder on disk. Without a home folder in `env` there is no user scope."""
+    start = DISK.resolve(start)
+    home = Path(name) if (name := env.get("USERPROFILE" if platform == "win32" else "HOME")) else None
+    config = start / name if (name := env.get("CLAUDE_CONFIG_DIR")) else home and home / ".claude"
+    managed = start / (env.get("HOOKCTL_MANAGED_DIR") or _MANAGED.get(platform, "/etc/claude-code"))
+    return Site(start, DISK, find_repository(start), home, config, managed, flag, env)
+
+
+def find_repository(start: Path) -> Repository | None:
+    """Read from the files alone: running git here could run the repository's configuration."""
+    for folder in (start, *start.parents):
+        marker = folder / ".git"
+        if DISK.is_dir(marker):
+            return Repository(folder, folder, marker)
+        if link := _first_line(marker):
+            git_dir = DISK.resolve(folder / link.removeprefix("gitdir:").strip())
+            common = DISK.resolve(git_dir / _first_line(git_dir / "commondir"))
+            # A worktree is registered in its repository. Without that check a folder could borrow trust.
+            registered = DISK.resolve(git_dir / _first_line(git_dir / "gitdir")) == marker
+            linked = registered and git_dir.parent == common / "worktrees"
+            main_root = common.parent if linked and common.name == ".git" else folder
+            return Repository(folder, main_root, common if linked else git_dir)
+    return None
+
+
+def settings_files(site: Site) -> list[tuple[str, Path]]:
+    """The scope and path of each file that may hold settings, weakest first; --settings aside."""
+    files = [("user", site.config / "settings.json")] if site.config else []
+    folder = site.start / ".claude"
+    if not site.is_config(folder):
+        files.append(("project", folder / "settings.json"))
+    files.append(("local", folder / "settings.local.json"))
+    main_root = site.repository.main_root if site.repository else site.start
+    if main_root not in (site.start, site.home and site.tree.resolve(site.home)):
+        files.append(("local", main_root / ".claude/settings.local.json"))
+    if site.managed:
+        drop_ins = site.managed / "managed-settings.d"
+        names = (name for name in site.tree.names(drop_ins) if name.endswith(".json") and name[0] != ".")
+        paths = [site.managed / "managed-settings.json", *(drop_ins / name for name in names)]
+        files += [("managed", path) for path in paths if not site.tree.is_dir(path)]
+    return files
+
+
+def project_folders(site: Site) -> list[Path]:
+    """The `.claude` folders whose skills, commands and subagents load, nearest first."""
+    chain = [site.start, *site.start.parents]
+    home = site.home and site.tree.resolve(site.home)
+    end = (
+        chain.index(site.root) + 1 if site.repository else chain.index(home) if home in chain else len(chain)
+    )
+    folders = (folder / ".claude" for folder in chain[: max(end, 1)])
+    return [folder for folder in folders if site.tree.is_dir(folder) and not site.is_config(folder)]
+
+
+def _first_line(path: Path) -> str:
+    try:
+        return os.fsdecode(DISK.read(path, 4096) or b"").partition("\n")[0].strip()
+    except Unreadable:
+        return ""

@@ -1,0 +1,1 @@
+"""Reading: file trees, and documents whose values keep their positions."""
