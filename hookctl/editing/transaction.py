@@ -1,0 +1,109 @@
+"""Carrying out a plan: under the lock, journalled, and planned again if a file changes meanwhile."""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from hookctl.editing.atomic import Raced, Write, check_writable, missing_folders, write_all
+from hookctl.editing.journal import Change, FileChange, Journal, digest, fingerprint
+from hookctl.editing.plan import Plan, Step
+from hookctl.errors import HookctlError
+from hookctl.files.tree import DISK
+
+_ATTEMPTS = 5
+_LOCK_SECONDS = 60
+
+
+def state_folder(env: Mapping[str, str]) -> Path:
+    """Where the journal and the lock live."""
+    if not any(env.get(name) for name in ("HOME", "USERPROFILE", "XDG_STATE_HOME")):
+        remedy = "Set HOME, or XDG_STATE_HOME, to a folder that you can write."
+        raise HookctlError("HOME is not set, so there is nowhere to keep the undo journal", remedy)
+    from platformdirs import user_state_path
+
+    return user_state_path("hookctl", appauthor=False)
+
+
+def transact(
+    state: Path, place: Path, label: str, build: Callable[[Plan], object], dry_run: bool = False
+) -> Plan:
+    """Let `build` fill in a plan, and write it. `build` may be called again, so it must only plan."""
+    if dry_run:
+        build(plan := Plan(Journal(state)))
+        return plan
+    with _locked(state):
+        for _ in range(_ATTEMPTS):
+            build(plan := Plan(Journal(state)))
+            try:
+                _commit(plan, place, label)
+            except Raced as race:
+                path = race.args[0]
+            else:
+                return plan
+    raise HookctlError("another program keeps changing this file", "Nothing was changed. Try again.", path)
+
+
+@contextmanager
+def _locked(state: Path) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    try:
+        state.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with FileLock(state / "lock").acquire(timeout=_LOCK_SECONDS, poll_interval=0.01):
+            yield
+    except Timeout:
+        raise HookctlError("another hookctl is still writing", "Try again when it has ended.") from None
+    except OSError as error:
+        path = Path(error.filename or state)
+        remedy = "Nothing was changed."
+        if state.is_relative_to(path) or path.is_relative_to(state):
+            remedy += " The undo journal is kept here; XDG_STATE_HOME names another place."
+        raise HookctlError(f"cannot write: {str(error.strerror).lower()}", remedy, path) from None
+
+
+def _commit(plan: Plan, place: Path, label: str) -> None:
+    steps, journal = plan.steps, plan.journal
+    writes = [Write(DISK.resolve(step.path), step.before, step.after, step.mode) for step in steps]
+    for write in writes:
+        check_writable(write.path)
+    created = {Path(folder) for change in journal.changes for folder in change.folders}
+    if plan.undoes:
+        write_all([*writes, journal.write_to_drop(plan.undoes)])
+    elif steps:
+        folders = missing_folders(write.path for write in writes if write.after is not None)
+        files = [_file_change(plan, step, write.path) for step, write in zip(steps, writes, strict=True)]
+        # Undo needs what a step replaced; and for settings, which it can merge, what the step wrote.
+        contents = [step.before for step in steps] + [step.after for step in steps if step.kind == "settings"]
+        change = Change(time.time(), label, str(place), files, list(map(str, folders)))
+        write_all([*journal.writes_to_add(change, [c for c in contents if c is not None]), *writes])
+    for write in writes:
+        _tidy(write, created)
+    journal.sweep()
+
+
+def _file_change(plan: Plan, step: Step, path: Path) -> FileChange:
+    mode = None if step.before is None else stat.S_IMODE(path.stat().st_mode)
+    meaning = None
+    if step.kind == "settings" and not (before := plan.document(step.path, step.before)).overridden():
+        meaning = fingerprint(before.value)
+    size = len(step.before or b"") + len(step.after or b"")
+    return FileChange(str(path), step.kind, digest(step.before), digest(step.after), size, mode, meaning)
+
+
+def _tidy(write: Write, created: set[Path]) -> None:
+    """Remove a script's stale bytecode, and the folders of ours that a deletion has emptied."""
+    cache = write.path.parent / "__pycache__"
+    with suppress(OSError):
+        if write.path.suffix == ".py" and not cache.is_symlink():
+            for name in DISK.names(cache):
+                if name.startswith(f"{write.path.stem}."):
+                    os.unlink(cache / name)
+            cache.rmdir()
+    with suppress(OSError):
+        for folder in write.path.parents if write.after is None else ():
+            if folder not in created and "/hookctl/" not in f"{folder.as_posix()}/".partition("/hooks")[2]:
+                break
+            folder.rmdir()
