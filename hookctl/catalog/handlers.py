@@ -21,6 +21,11 @@ class Entry(NamedTuple):
     matcher: str | None
     handler: dict[str, Any]
 
+    @property
+    def group(self) -> dict[str, Any]:
+        """A group that holds it alone, so that taking it out again touches nobody else's."""
+        return {**({} if self.matcher is None else {"matcher": self.matcher}), "hooks": [self.handler]}
+
 
 class Launch(NamedTuple):
     """What a handler of ours says. The files that it names may have been changed."""

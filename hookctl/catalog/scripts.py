@@ -2,15 +2,17 @@
 
 import hashlib
 import re
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from hookctl.catalog.template import PACKAGE, Template
-from hookctl.errors import HookctlError
 
 # The project's own formatter and linter would otherwise rewrite these files or fail on them.
 HEADER = b"# Installed by hookctl. `hookctl sync` updates this file unless you have edited it.\n"
 HEADER += b"# ruff: noqa\n# flake8: noqa\n# fmt: off\n"
-_IMPORT = re.compile(rb"^[ \t]*from hookctl\.(runtime[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+LAUNCHER = "__init__.py"
+IGNORE = ".gitignore"
+_IMPORT = re.compile(rb"from hookctl\.(runtime(?:\.\w+)*) import (\([^)]*|.*)")
 
 
 def script_name(template_name: str) -> str:
@@ -19,17 +21,20 @@ def script_name(template_name: str) -> str:
 
 def files_of(template: Template) -> dict[str, bytes]:
     """The script, the launcher, and the runtime modules that they import."""
-    sources = {
-        script_name(template.name): (template.folder / template.script).read_bytes(),
-        "__init__.py": _runtime_source("runtime/launch.py"),
-    }
-    waiting = list(sources.values())
+    source = (template.folder / template.script).read_bytes().removeprefix(b"\xef\xbb\xbf")
+    own = {script_name(template.name): HEADER + source, IGNORE: b"__pycache__/\n"}
+    return with_imports([*own, LAUNCHER], lambda name: own.get(name) or _packaged(name))
+
+
+def with_imports(names: Iterable[str], read: Callable[[str], bytes | None]) -> dict[str, bytes]:
+    """Those of `names` that `read` finds, and everything that they import."""
+    files: dict[str, bytes | None] = {}
+    waiting = list(names)
     while waiting:
-        for name in _imported(waiting.pop()) - sources.keys():
-            sources[name] = _runtime_source(name)
-            waiting.append(sources[name])
-    files = {name: HEADER + source.removeprefix(b"\xef\xbb\xbf") for name, source in sorted(sources.items())}
-    return {**files, ".gitignore": b"__pycache__/\n"}
+        if (name := waiting.pop()) not in files:
+            files[name] = content = read(name)
+            waiting += _imported(content) if content else ()
+    return {name: content for name, content in sorted(files.items()) if content is not None}
 
 
 def digest(content: bytes) -> str:
@@ -38,19 +43,18 @@ def digest(content: bytes) -> str:
 
 
 @cache
-def _runtime_source(name: str) -> bytes:
-    return (PACKAGE / name).read_bytes()
+def _packaged(name: str) -> bytes | None:
+    path = PACKAGE / ("runtime/launch.py" if name == LAUNCHER else name)
+    return HEADER + path.read_bytes() if path.is_file() else None
 
 
 @cache
 def _imported(source: bytes) -> frozenset[str]:
+    """Every file that a script's imports could mean. A name after `import` may be a module."""
     found: set[str] = set()
     for module, names in _IMPORT.findall(source):
         parts = module.decode().split(".")
-        path = "/".join(parts)
-        if not (PACKAGE / path).is_dir() and not (PACKAGE / f"{path}.py").is_file():
-            raise HookctlError(f"a template imports hookctl.{module.decode()}, which does not exist")
-        packages = ("/".join(parts[:end]) + "/__init__.py" for end in range(1, len(parts) + 1))
-        members = (f"{path}/{name.decode()}.py" for name in re.findall(rb"\b[a-z_]+\b", names))
-        found.update(name for name in (f"{path}.py", *packages, *members) if (PACKAGE / name).is_file())
+        found.update("/".join(parts[:end]) + "/__init__.py" for end in range(1, len(parts) + 1))
+        found.add("/".join(parts) + ".py")
+        found.update("/".join([*parts, name.decode()]) + ".py" for name in re.findall(rb"\b[a-z_]+\b", names))
     return frozenset(found)

@@ -16,7 +16,14 @@ PACKAGE = Path(__file__).resolve().parents[1]
 BUILT_IN = PACKAGE / "templates" if (PACKAGE / "templates").is_dir() else PACKAGE.parent / "templates"
 MANIFEST = "template.toml"
 NAME = re.compile(r"(?!runtime\Z)[a-z][a-z0-9-]{0,63}\Z")
-CATEGORIES = ("format", "check", "guard", "notify", "context", "other")
+CATEGORIES = {
+    "format": "Format",
+    "check": "Check",
+    "guard": "Guard",
+    "notify": "Tell you",
+    "context": "Inform Claude",
+    "other": "Other",
+}
 
 
 class Option(NamedTuple):
@@ -71,6 +78,16 @@ def built_in(name: str) -> Template:
         hint = suggest(name, built_in_names())
         raise HookctlError(f"there is no template named {name!r}", f"{hint}`hookctl templates` lists them.")
     return read_template(BUILT_IN / name)
+
+
+def named_template(name: str) -> Template:
+    """A built-in template by its name, or a team's own by a path with a slash in it."""
+    if not re.search(r"[/\\]|^\.$", name):
+        return built_in(name)
+    template = read_template(Path(name).resolve())
+    if is_built_in(template.name):
+        raise HookctlError(f"{template.name} is the name of a built-in template", "Rename the folder.", name)
+    return template
 
 
 def read_template(folder: Path) -> Template:

@@ -80,16 +80,7 @@ class Sandbox:
 
     def install(self, name, *options):
         """Add a template at project scope, with `key=value` options."""
-        from hookctl.catalog import handlers, scripts, template
-
-        found = template.built_in(name)
-        self.write({f"project/.claude/hooks/hookctl/{k}": v for k, v in scripts.files_of(found).items()})
-        data = json.loads(self.settings.read_text()) if self.settings.exists() else {"hooks": {}}
-        folder = "${CLAUDE_PROJECT_DIR}/.claude/hooks/hookctl"
-        for entry in handlers.entries_of(found, template.parse_options(found, options), folder):
-            group = {"matcher": entry.matcher} if entry.matcher else {}
-            data["hooks"].setdefault(entry.event, []).append({**group, "hooks": [entry.handler]})
-        self.settings.write_text(json.dumps(data))
+        self.ok("add", name, "--scope", "project", *(f"--set={option}" for option in options))
 
     def hook_argv(self, name, event):
         """The command line that Claude Code would start for a template in the project's settings."""

@@ -1,0 +1,157 @@
+"""Changing one scope's hooks: its settings, record and scripts together, in a safe order."""
+
+import stat
+from pathlib import Path
+
+from hookctl.catalog.git_exclude import exclude_local_files
+from hookctl.catalog.handlers import Entry, entries_of, launch_of
+from hookctl.catalog.hook_table import HookTable, Slot
+from hookctl.catalog.record import Installed, Record, parse_record, record_bytes
+from hookctl.catalog.script_folder import ScriptFolder, check_inside
+from hookctl.catalog.targets import Target
+from hookctl.catalog.template import (
+    MANIFEST,
+    PYTHON,
+    Options,
+    Template,
+    built_in,
+    check_options,
+    is_built_in,
+    read_template,
+    with_defaults,
+)
+from hookctl.editing.plan import Plan
+from hookctl.errors import HookctlError
+from hookctl.files.tree import DISK
+from hookctl.files.values import as_object, copied, same
+
+
+class ScopeEdit:
+    """Make the changes, through `table` or the methods, then call `finish` once."""
+
+    def __init__(self, plan: Plan, target: Target, force: bool = False) -> None:
+        self.plan = plan
+        self.target = target
+        self.record = parse_record(target.record, plan.read(target.record))
+        self.table = HookTable(plan.settings(target.settings), self.record.disabled)
+        self.templates = dict(self.record.templates)
+        self.scripts = ScriptFolder(plan, target, self.record.scripts, force)
+        self._installed: dict[str, Template] = {}
+        self._uninstalled = False
+
+    def slots_of(self, name: str) -> list[Slot]:
+        return [
+            slot
+            for slot in self.table.slots()
+            if (launch := launch_of(slot.handler)) and launch.template == name
+        ]
+
+    def template(self, name: str) -> Template | None:
+        """The template behind an installed name, if it can be had on this machine."""
+        if is_built_in(name):
+            return built_in(name)
+        source = self.templates[name].source if name in self.templates else ""
+        folder = DISK.resolve(self.target.folder.parent / source)
+        in_reach = self.target.scope != "project" or folder.is_relative_to(self.target.folder.parent)
+        return (
+            read_template(folder)
+            if source and in_reach and folder.name == name and (folder / MANIFEST).is_file()
+            else None
+        )
+
+    def install(self, template: Template, chosen: Options) -> list[Slot]:
+        """Install or update a template. Options that are not in `chosen` keep their recorded values."""
+        options = {**self.options_of(template), **chosen}
+        wanted = entries_of(template, options, self.target.spell(self.target.scripts))
+        old, slots = self.slots_of(template.name), []
+        disabled = bool(old) and all(map(self.table.is_disabled, old))
+        for entry in wanted:
+            if slot := next((slot for slot in old if slot.entry[:2] == entry[:2]), None):
+                old = [other for other in old if other is not slot]
+                slot.handler.update(copied(entry.handler))
+            elif (slot := self.table.add(entry)) and disabled:
+                self.table.disable(slot)
+            slots.append(slot)
+        for slot in old:
+            self.table.remove(slot)
+        recorded = {
+            key: value
+            for key, value in with_defaults(template, options).items()
+            if key != "python" or value != PYTHON.default or key in self.options_of(template)
+        }
+        self.templates[template.name] = Installed(recorded, self._source_of(template))
+        self._installed[template.name] = template
+        return slots
+
+    def options_of(self, template: Template) -> Options:
+        """The options that the record has for a template."""
+        options = self.templates[template.name].options if template.name in self.templates else {}
+        for key, value in options.items():
+            try:
+                check_options(template, {key: value})
+            except HookctlError as error:
+                where = self.record.document.position(("templates", template.name, key))
+                raise HookctlError(error.problem, error.remedy, where) from None
+        return options
+
+    def uninstall(self, name: str) -> None:
+        for slot in self.slots_of(name):
+            self.table.remove(slot)
+        if template := self.template(name):
+            self.scripts.recognise(template)
+        self.templates.pop(name, None)
+        self._uninstalled = True
+
+    def register(self, entry: Entry) -> Slot:
+        """Add a custom hook, or update the one that Claude Code would take for a copy of it."""
+        identity = ("type", "command", "args", "url", "prompt", "server", "tool", "if")
+        for slot in self.table.slots():
+            fields = as_object(slot.handler)
+            placed = slot.event == entry.event and (slot.entry.matcher or None) == (entry.matcher or None)
+            if placed and all(fields.get(key) == entry.handler.get(key) for key in identity):
+                fields.update(entry.handler)
+                return slot
+        return self.table.add(entry)
+
+    def finish(self) -> None:
+        """Stage it all: a script before its hook, and a hook's new home before its old one goes."""
+        plan, target = self.plan, self.target
+        if self._installed:  # All of them: they share the runtime modules, so they must be of one version.
+            for name in self.templates:
+                if template := self._installed.get(name) or self.template(name):
+                    self.scripts.write(template)
+        in_use = {launch.template for slot in self.table.slots() if (launch := launch_of(slot.handler))}
+        unused = (
+            self.scripts.unused({*self.templates, *in_use}) if self._installed or self._uninstalled else []
+        )
+        settings, parked = self.table.close()
+        changed = not same(settings, plan.settings(target.settings).value)
+        if not changed and [hook[:3] for hook in parked] == [hook[:3] for hook in self.record.disabled]:
+            parked = self.record.disabled  # Positions alone are not worth a change.
+        record = self.record._replace(templates=self.templates, scripts=self.scripts.digests, disabled=parked)
+        if len(parked) > len(self.record.disabled) or self.templates.keys() - self.record.templates.keys():
+            self._stage_record(record)
+            plan.change_to(target.settings, settings)
+        else:
+            plan.change_to(target.settings, settings)
+            self._stage_record(record)
+        for path in unused:
+            plan.write(path, None, "script")
+        exclude_local_files(plan, target)
+
+    def _stage_record(self, record: Record) -> None:
+        path, settings = self.target.record, self.target.settings
+        if (content := record_bytes(self.record, record, old := self.plan.read(path))) != old:
+            check_inside(self.target, path)
+            # A disabled hook may hold a credential, so the record is as private as the settings.
+            mode = stat.S_IMODE(settings.stat().st_mode) & 0o666 if settings.exists() else None
+            self.plan.write(path, content, "record", mode)
+
+    def _source_of(self, template: Template) -> str:
+        """A team's template is recorded by its path, but a shared file takes no machine path."""
+        root: Path = self.target.folder.parent
+        if is_built_in(template.name):
+            return ""
+        if self.target.scope != "user" and template.folder.is_relative_to(root):
+            return template.folder.relative_to(root).as_posix()
+        return "" if self.target.scope == "project" else template.folder.as_posix()

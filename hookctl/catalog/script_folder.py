@@ -1,0 +1,72 @@
+"""Keeping a scope's `hooks/hookctl` folder in step with its templates, without losing an edit."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from hookctl.catalog.scripts import IGNORE, LAUNCHER, digest, files_of, script_name, with_imports
+from hookctl.catalog.targets import Target
+from hookctl.catalog.template import Template
+from hookctl.editing.plan import Plan
+from hookctl.errors import HookctlError
+from hookctl.files.tree import DISK
+
+
+class ScriptFolder:
+    def __init__(self, plan: Plan, target: Target, digests: dict[str, str], force: bool) -> None:
+        self._plan = plan
+        self._target = target
+        self._force = force
+        self._ours: dict[str, bytes] = {}
+        self.digests = dict(digests)
+        self.edited: dict[Path, bytes] = {}  # Each file that was kept, and what hookctl would have written.
+
+    def recognise(self, template: Template) -> None:
+        """Count this template's files as ours even if the record has lost them."""
+        self._ours |= files_of(template)
+
+    def write(self, template: Template) -> None:
+        files = files_of(template)
+        self._ours |= files
+        for name, content in files.items():
+            present = self._read(name)
+            if present is not None and self._is_edited(name, present):
+                self.edited[self._target.scripts / name] = content
+                continue
+            if present is None or digest(present) != digest(content):
+                self._plan.write(self._confined(name), content, "script")
+            self.digests[name] = digest(content)
+
+    def unused(self, templates: Iterable[str]) -> list[Path]:
+        """Forget the files that none of these templates needs, and say which of them can go."""
+        scripts = [script_name(name) for name in templates]
+        needed = with_imports([*scripts, LAUNCHER, IGNORE] if scripts else [], self._read).keys() | scripts
+        paths = []
+        for name in sorted((self.digests.keys() | self._ours.keys()) - needed):
+            if (present := self._read(name)) is not None and self._is_edited(name, present):
+                self._plan.notes.append(f"Kept {self._target.scripts / name}: it has been edited.")
+            elif present is not None:
+                paths.append(self._confined(name))
+            self.digests.pop(name, None)
+        return paths
+
+    def _read(self, name: str) -> bytes | None:
+        return self._plan.read(self._target.scripts / name)
+
+    def _is_edited(self, name: str, present: bytes) -> bool:
+        known = (self.digests.get(name), name in self._ours and digest(self._ours[name]))
+        return not self._force and digest(present) not in known
+
+    def _confined(self, name: str) -> Path:
+        path = self._target.scripts / name
+        check_inside(self._target, path)
+        return path
+
+
+def check_inside(target: Target, path: Path) -> None:
+    """A repository could use a link to steer a write anywhere. The user's own links are followed."""
+    folders, hooks = [DISK.resolve(target.folder)], DISK.resolve(target.hooks)
+    if hooks.is_relative_to(target.folder.parent) and ".git" not in hooks.parts:
+        folders.append(hooks / target.scripts.name)  # Some projects link `.claude/hooks` to their scripts.
+    if target.scope != "user" and not any(map(DISK.resolve(path).is_relative_to, folders)):
+        remedy = "Replace the link with a real file or folder, or use --scope user."
+        raise HookctlError(f"a link leads from here to outside {target.folder}", remedy, path)

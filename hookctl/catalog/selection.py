@@ -1,0 +1,87 @@
+"""From a hook id or template name on the command line to the places where it is written."""
+
+from typing import NamedTuple
+
+from hookctl.catalog.hook_table import Slot
+from hookctl.catalog.inventory import entry_of, inventory, select, template_of
+from hookctl.catalog.record import read_record
+from hookctl.catalog.scope_edit import ScopeEdit
+from hookctl.catalog.targets import Target, targets_in_reach, writing_root
+from hookctl.claude.hooks import Hook
+from hookctl.claude.problems import Problem
+from hookctl.claude.site import Site
+from hookctl.errors import HookctlError
+
+
+class Choice(NamedTuple):
+    """A whole template in one scope, or one hook of any other kind."""
+
+    target: Target
+    template: str | None
+    hook: Hook | None  # Set if it was named by its id.
+
+    @property
+    def name(self) -> str:
+        return self.hook.id if self.hook else str(self.template)
+
+    def slots(self, edit: ScopeEdit) -> list[Slot]:
+        """Exact copies count as one hook: while any stays, it runs."""
+        if self.hook is None:
+            return edit.slots_of(self.name)
+        if slots := edit.table.find(entry_of(self.hook)):
+            return slots
+        remedy = "Edit the file by hand; `hookctl doctor` says what is wrong."
+        raise HookctlError("this hook is not inside a well-formed group", remedy, self.hook.position)
+
+
+def choose(site: Site, names: list[str], scope: str | None, outside: str | None = None) -> list[Choice]:
+    """Resolve each name within `scope`. Where a template is in several, one that is not `outside`."""
+    targets = [target for target in targets_in_reach(site) if scope in (None, target.scope)]
+    sites = [site._replace(start=start) for start in dict.fromkeys([site.start, writing_root(site)])]
+    setups = [inventory(one) for one in sites]
+    hooks = [hook for setup in setups for hook in setup.hooks if scope in (None, hook.scope)]
+    by_file = {path: target for target in targets for path in (target.settings, target.record)}
+    recorded = {target: read_record(site.tree, target.record).templates for target in targets}
+    choices = []
+    for name in dict.fromkeys(names):
+        holders = [target for target in targets if name in recorded[target]]
+        try:
+            found = select(hooks, name) if not holders else [h for h in hooks if template_of(h) == name]
+        except HookctlError:
+            _raise_for_broken_file(
+                [p for setup in setups for p in setup.problems if p.document.path in by_file]
+            )
+            raise
+        holders += [by_file[path] for hook in found if (path := hook.origin.document.path) in by_file]
+        if not holders:
+            raise HookctlError(
+                f"{name} is not in a settings file that you edit", _instead(found[0]), found[0].position
+            )
+        by_id = found[0] if found and found[0].id == name else None
+        choices.append(Choice(_only(name, holders, outside), template_of(by_id) if by_id else name, by_id))
+    return choices
+
+
+def _raise_for_broken_file(problems: list[Problem]) -> None:
+    """A file that does not parse may be why a hook was not found."""
+    for problem in problems:
+        if problem.kind == "invalid-json":
+            raise HookctlError(problem.message, "Mend it first; `hookctl doctor` says how.", problem.position)
+
+
+def _only(name: str, holders: list[Target], outside: str | None) -> Target:
+    distinct = list(dict.fromkeys(holders))
+    distinct = [target for target in distinct if target.scope != outside] or distinct
+    if len(distinct) > 1:
+        scopes = " and ".join(target.scope for target in distinct)
+        raise HookctlError(f"{name} is in {scopes} settings", "Say which with --scope.")
+    return distinct[0]
+
+
+def _instead(hook: Hook) -> str:
+    plugin = hook.origin.owner.partition(":")[0]
+    if hook.origin.level == "managed":
+        return "It is managed by your organisation: only an administrator can change it."
+    if "@" in plugin:
+        return f"It comes with a plugin. Switch that off with `hookctl set /enabledPlugins/{plugin} false`."
+    return f"It is in the frontmatter of {hook.origin.owner}: edit that file."

@@ -1,0 +1,77 @@
+"""The files that hookctl writes for a scope."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from hookctl.claude.site import Site, settings_files
+from hookctl.errors import HookctlError
+
+WRITABLE_SCOPES = ("user", "project", "local")
+PROJECT_DIR = "${CLAUDE_PROJECT_DIR}"
+
+
+class Target(NamedTuple):
+    scope: str
+    folder: Path  # `.claude`, or the user's configuration folder.
+    home: Path | None
+
+    @property
+    def settings(self) -> Path:
+        return self.folder / ("settings.local.json" if self.scope == "local" else "settings.json")
+
+    @property
+    def record(self) -> Path:
+        return self.folder / ("hookctl.local.toml" if self.scope == "local" else "hookctl.toml")
+
+    @property
+    def hooks(self) -> Path:
+        """Where this scope's scripts go."""
+        return self.folder / ("hooks/local" if self.scope == "local" else "hooks")
+
+    @property
+    def scripts(self) -> Path:
+        """Where this scope's templates go."""
+        return self.hooks / "hookctl"
+
+    def spell(self, path: Path) -> str:
+        """How a handler of this scope names a file below `folder`, wherever Claude Code starts.
+
+        A shared file is read only from its own folder. A local one is also read from subfolders and
+        worktrees, where CLAUDE_PROJECT_DIR is elsewhere, so it takes the full path. The caller sees
+        to it that something expands `~`.
+        """
+        if self.scope == "project":
+            return f"{PROJECT_DIR}/{path.relative_to(self.folder.parent).as_posix()}"
+        if self.scope == "user" and self.home and path.is_relative_to(self.home):
+            return f"~/{path.relative_to(self.home).as_posix()}"
+        return path.as_posix()
+
+
+def writing_root(site: Site) -> Path:
+    """The start folder if it has a `.claude` of its own, else the repository's root."""
+    own = site.tree.is_dir(site.start / ".claude")
+    root_is_home = site.home is not None and site.root == site.tree.resolve(site.home)
+    return site.start if own or root_is_home else site.root
+
+
+def target_for(site: Site, scope: str) -> Target:
+    folder = writing_root(site) / ".claude"
+    if scope == "user" or (scope == "project" and site.is_config(folder)):
+        if site.config is None:
+            raise HookctlError(
+                "HOME is not set, so there are no user settings", "Set HOME or CLAUDE_CONFIG_DIR."
+            )
+        return Target("user", site.config, site.home)
+    return Target(scope, folder, site.home)
+
+
+def targets_read(site: Site) -> list[Target]:
+    """The writable scopes that Claude Code reads from the start folder."""
+    return [
+        Target(scope, path.parent, site.home) for scope, path in settings_files(site) if scope != "managed"
+    ]
+
+
+def targets_in_reach(site: Site) -> list[Target]:
+    """Those that are read from here, and those that are written from here."""
+    return list(dict.fromkeys([*targets_read(site), target_for(site, "project"), target_for(site, "local")]))

@@ -1,0 +1,176 @@
+"""`hookctl add`"""
+
+from typing import Annotated
+
+import typer
+
+from hookctl.catalog.handlers import Entry
+from hookctl.catalog.hook_table import Slot
+from hookctl.catalog.readiness import missing_tools, placement_notes, why_idle
+from hookctl.catalog.scope_edit import ScopeEdit
+from hookctl.catalog.targets import Target, target_for
+from hookctl.catalog.template import Options, Template, named_template, parse_options
+from hookctl.claude.events import EVENTS
+from hookctl.claude.hook_syntax import Declaration
+from hookctl.claude.hooks import why_dead
+from hookctl.claude.site import Site
+from hookctl.commands import completion
+from hookctl.commands.options import (
+    DryRun,
+    Force,
+    Format,
+    Global,
+    Reveal,
+    Scope,
+    chosen_scope,
+    known_event,
+    site_here,
+)
+from hookctl.commands.writing import Manner, change, conclude
+from hookctl.editing.plan import Plan
+from hookctl.errors import HookctlError
+from hookctl.files.values import Json
+from hookctl.masking import holds_credential
+
+_CUSTOM = "A command of your own"
+
+
+def add(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TEMPLATE]...",
+            help="Names from `hookctl templates`, or ./FOLDER.",
+            autocompletion=completion.template_names,
+        ),
+    ] = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="An option; repeat it for a list.")
+    ] = None,
+    event: Annotated[
+        str | None,
+        typer.Option(
+            "--event", "-e", help="When it runs.", rich_help_panel=_CUSTOM, autocompletion=completion.events
+        ),
+    ] = None,
+    matcher: Annotated[
+        str | None, typer.Option("--matcher", "-m", help="Such as Edit|Write.", rich_help_panel=_CUSTOM)
+    ] = None,
+    command: Annotated[
+        str | None, typer.Option("--command", "-c", help="A shell command.", rich_help_panel=_CUSTOM)
+    ] = None,
+    condition: Annotated[
+        str | None,
+        typer.Option("--if", metavar="RULE", help="Such as 'Bash(git *)'.", rich_help_panel=_CUSTOM),
+    ] = None,
+    timeout: Annotated[int | None, typer.Option(min=1, help="In seconds.", rich_help_panel=_CUSTOM)] = None,
+    background: Annotated[
+        bool, typer.Option("--async", help="Do not wait for it.", rich_help_panel=_CUSTOM)
+    ] = False,
+    scope: Scope = None,
+    user: Global = False,
+    force: Force = False,
+    dry_run: DryRun = False,
+    format: Format = "text",
+    reveal: Reveal = False,
+) -> None:
+    """Add templates, or a command of your own. With neither, pick from a list.
+
+    Examples:
+      hookctl add ruff-format prettier
+      hookctl add rm-guard --set strict=true --scope user
+      hookctl add --event Stop --command 'make check' --timeout 120
+    """
+    site, scope, manner = site_here(), chosen_scope(scope, user), Manner(dry_run, format, reveal)
+    fields = {"command": command, "if": condition, "timeout": timeout, "async": background or None}
+    fields = {key: value for key, value in fields.items() if value is not None}
+    if not (fields or event or matcher):
+        templates = [named_template(name) for name in dict.fromkeys(names or _pick(site))]
+        add_templates(site, _with_options(templates, assignments or []), scope, manner, force)
+    elif names or assignments:
+        raise HookctlError(
+            "a template brings its own event and command", "Give templates, or --event and --command."
+        )
+    else:
+        _add_command(site, _custom_entry(event, matcher, fields), scope or "project", manner)
+
+
+def add_templates(
+    site: Site, wanted: list[tuple[Template, Options]], scope: str | None, manner: Manner, force: bool = False
+) -> None:
+    by_target: dict[Target, list[tuple[Template, Options]]] = {}
+    for template, options in wanted:
+        by_target.setdefault(target_for(site, scope or template.scope), []).append((template, options))
+    added: dict[Target, list[Slot]] = {}
+
+    def build(plan: Plan) -> None:
+        for target, templates in by_target.items():
+            edit = ScopeEdit(plan, target, force)
+            added[target] = [
+                slot for template, options in templates for slot in edit.install(template, options)
+            ]
+            for template, _ in templates:
+                plan.notes += missing_tools(site, template, edit.options_of(template))
+            _finish(site, edit, added[target], scope or templates[0][0].scope)
+
+    plan = change(site, build, manner)
+    names = ", ".join(template.name for template, _ in wanted)
+    _conclude(site, plan, manner, added, names)
+
+
+def _add_command(site: Site, entry: Entry, scope: str, manner: Manner) -> None:
+    target = target_for(site, scope)
+    added: dict[Target, list[Slot]] = {}
+
+    def build(plan: Plan) -> None:
+        edit = ScopeEdit(plan, target)
+        added[target] = [edit.register(entry)]
+        if entry.matcher and not EVENTS[entry.event].matches:
+            plan.notes.append(f"{entry.event} ignores matchers, so this runs every time.")
+        if target.scope == "project" and holds_credential(entry.handler):
+            plan.notes.append(
+                "The command seems to hold a credential, and this file is shared. Use a variable."
+            )
+        _finish(site, edit, added[target], scope)
+
+    _conclude(site, change(site, build, manner), manner, added, f"the {entry.event} hook")
+
+
+def _finish(site: Site, edit: ScopeEdit, slots: list[Slot], scope: str) -> None:
+    for slot in slots:
+        edit.table.enable(slot)
+    edit.finish()
+    edit.plan.notes += (f"Kept your edits to {path}; --force replaces them." for path in edit.scripts.edited)
+    edit.plan.notes += placement_notes(site, edit.target, scope)
+
+
+def _conclude(site: Site, plan: Plan, manner: Manner, added: dict[Target, list[Slot]], what: str) -> None:
+    for target, slots in added.items():
+        plan.notes += why_idle(site, target, [slot.entry for slot in slots])
+    scopes = " and ".join(target.scope for target in added)
+    conclude(plan, manner, f"Added {what} to {scopes} settings.", f"Already in {scopes} settings: {what}.")
+
+
+def _pick(site: Site) -> list[str]:
+    raise HookctlError("name a template, or give --event and --command", "`hookctl templates` lists them.")
+
+
+def _with_options(templates: list[Template], assignments: list[str]) -> list[tuple[Template, Options]]:
+    """Each --set goes to the templates that have that option. If none has, each reports it."""
+
+    def takes(template: Template, assignment: str) -> bool:
+        key = assignment.partition("=")[0]
+        return key in template.options or not any(key in other.options for other in templates)
+
+    return [(t, parse_options(t, [word for word in assignments if takes(t, word)])) for t in templates]
+
+
+def _custom_entry(event: str | None, matcher: str | None, fields: Json) -> Entry:
+    if event is None or not fields.get("command", "").strip():
+        remedy = "For example: hookctl add --event Stop --command 'make check'"
+        raise HookctlError("a hook of your own needs --event and --command", remedy)
+    entry = Entry(known_event(event), matcher, {"type": "command", **fields})
+    if reason := why_dead(Declaration(*entry, ())):
+        remedy = "A matcher names tools, as in 'Edit|Write'. On tool events --if narrows it: 'Bash(git *)'."
+        raise HookctlError(f"this hook would never run: {reason}", remedy)
+    return entry

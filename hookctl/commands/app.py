@@ -1,0 +1,137 @@
+"""The entry point. A command's module is imported only when that command is wanted."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup, TyperOption
+
+from hookctl import __version__
+from hookctl.errors import HookctlError
+
+# For each group in the help: a command, and its module:function in this package.
+COMMANDS = {
+    "Set up": {
+        "init": "init:init",
+        "templates": "templates:templates",
+        "add": "add:add",
+        "new": "new:new",
+        "advise": "advise:advise",
+    },
+    "Inspect": {"list": "list:list_hooks", "show": "show:show", "diff": "diff:diff"},
+    "Change": {
+        "remove": "change_hook:remove",
+        "disable": "change_hook:disable",
+        "enable": "change_hook:enable",
+        "move": "change_hook:move",
+        "set": "change_setting:set_value",
+        "unset": "change_setting:unset",
+        "apply": "change_setting:apply",
+        "sync": "sync:sync",
+        "undo": "undo:undo",
+    },
+    "Check": {"test": "test:test", "doctor": "doctor:doctor", "audit": "audit:audit"},
+}
+_PLACES = {name: (group, place) for group, commands in COMMANDS.items() for name, place in commands.items()}
+
+
+def _change_folder(_context: Any, _parameter: Any, folder: str | None) -> None:
+    try:
+        os.chdir(os.path.expanduser(folder or "."))
+    except OSError as error:
+        raise HookctlError(f"cannot start in {folder}: {str(error.strerror).lower()}") from None
+
+
+def _folder_option() -> TyperOption:
+    return TyperOption(
+        param_decls=["-C"],
+        metavar="DIR",
+        help="Act as if started in this folder.",
+        callback=_change_folder,
+        is_eager=True,
+        expose_value=False,
+    )
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = dict.fromkeys(_PLACES)  # type: ignore[assignment]
+        self.params.insert(0, _folder_option())
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _PLACES:
+            return None
+        group, place = _PLACES[cmd_name]
+        module, _, name = place.partition(":")
+        function = getattr(import_module(f"hookctl.commands.{module}"), name)
+        single = typer.Typer(add_completion=False, rich_markup_mode="rich")
+        single.command(cmd_name, rich_help_panel=group, context_settings=_CONTEXT)(function)
+        command = typer.main.get_command(single)
+        command.params.append(_folder_option())
+        return command
+
+
+_CONTEXT = {"help_option_names": ["--help", "-h"]}
+app = typer.Typer(
+    cls=_LazyGroup,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="rich",
+    context_settings=_CONTEXT,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"hookctl {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def hookctl(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """See, edit, test and audit Claude Code's hooks and settings.
+
+    Examples:
+      hookctl init                       choose hooks that fit this project
+      hookctl add ruff-format rm-guard   install two templates
+      hookctl list                       see what runs, and what does not
+      hookctl audit owner/repo           check a repository before cloning it
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        try:
+            app(prog_name="hookctl")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:  # The reader has seen enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except HookctlError as error:
+        _fail(str(error), error.remedy)
+    except OSError as error:
+        _fail(f"{error.filename or 'hookctl'}: {str(error.strerror or error).lower()}", "")
+    except Exception:  # Python would exit 1, which scripts take for "findings".
+        sys.excepthook(*sys.exc_info())
+        _fail("this is a bug in hookctl", "Please report it with the lines above.")
+
+
+def _fail(problem: str, remedy: str) -> None:
+    from hookctl.commands.console import Console
+
+    errors = Console(stream=sys.stderr)
+    errors.paragraph(errors.shorten(problem), "red")
+    if remedy:
+        errors.paragraph(errors.shorten(remedy))
+    sys.stderr.flush()
+    os._exit(2)  # A normal exit would try a failed stdout again.

@@ -1,0 +1,133 @@
+"""Printing. All text passes through here, where it is masked and its control characters are escaped."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TextIO
+
+import typer
+
+from hookctl.files.document import Position
+from hookctl.masking import mask_text, mask_value
+
+Part = str | tuple[str, str]  # Text, or text and its style: bold, dim, or the name of a colour.
+_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+class Console:
+    """Lines are styled by Typer: importing Rich's renderer would add half to a command's time."""
+
+    def __init__(self, reveal: bool = False, stream: TextIO | None = None) -> None:
+        self.reveal = reveal
+        self.stream = stream or sys.stdout
+        self.is_terminal = self.stream.isatty()
+        self.colour = self.is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        columns = os.environ.get("COLUMNS", "")
+        measured = os.get_terminal_size(self.stream.fileno()).columns if self.is_terminal else 0
+        self.width = max(20, int(columns) if columns.isdecimal() else measured or 80)
+        self._here = _current_folder()
+        self._home = os.path.join(os.environ.get("HOME") or "\0", "")
+
+    def line(self, *parts: Part) -> None:
+        self.raw(
+            *(self.clean(part) if isinstance(part, str) else (self.clean(part[0]), part[1]) for part in parts)
+        )
+
+    def raw(self, *parts: Part) -> None:
+        """A line of text that is ours, or has been through `clean` or `fit` already."""
+        self.stream.write(
+            "".join(part if isinstance(part, str) else self._styled(*part) for part in parts) + "\n"
+        )
+
+    def paragraph(self, text: str, style: str = "", indent: int = 0, label: Part = "") -> None:
+        """Text that wraps in a terminal, and stays on one line in a pipe. `label` starts the first line."""
+        lead = width_of(label if isinstance(label, str) else label[0])
+        text = self.clean(text)
+        lines = _wrapped(text, max(10, self.width - indent - lead)) if self.is_terminal else [text]
+        for number, line in enumerate(lines):
+            self.raw(" " * indent, " " * lead if number else label, (line, style))
+
+    def note(self, text: str, style: str = "yellow") -> None:
+        """Something for the user to know or do. Paths in it are shortened."""
+        self.paragraph(self.shorten(text), label=("! ", style))
+
+    def json(self, value: Any, exact: bool = False) -> None:
+        shown = value if self.reveal or exact else mask_value(value)
+        self.stream.write(json.dumps(shown, indent=2 if self.is_terminal else None) + "\n")
+
+    def clean(self, text: str) -> str:
+        text = text if self.reveal else mask_text(text)
+        return text if text.isprintable() else "".join(c if c.isprintable() else _escaped(c) for c in text)
+
+    def fit(self, text: str, width: int) -> str:
+        """Cleaned text, cut to `width` in a terminal. A pipe gets all of it."""
+        text = self.clean(text)
+        if not self.is_terminal or width_of(text) <= width:
+            return text
+        text = text[: max(0, width - 1)]
+        while text and width_of(text) >= width:
+            text = text[:-1]
+        return text + "…"
+
+    def path(self, path: Path | str) -> str:
+        text = str(path)
+        if text.startswith(self._here) and self._here != self._home:
+            return text[len(self._here) :]
+        return "~/" + text[len(self._home) :] if text.startswith(self._home) else text
+
+    def place(self, position: Position) -> str:
+        return f"{self.path(position.file)}:{position.line}"
+
+    def shorten(self, text: str) -> str:
+        """`text` with each path below here or the home folder made short."""
+        for prefix in (self._here, self._home):
+            if len(prefix) > 1 and prefix in text:
+                text = re.sub(rf"(?<![\w/.]){re.escape(prefix)}", lambda match: self.path(match[0]), text)
+        return text
+
+    def _styled(self, text: str, style: str) -> str:
+        if not (self.colour and style and text):
+            return text
+        if style in ("bold", "dim"):
+            return typer.style(text, bold=style == "bold" or None, dim=style == "dim" or None)
+        return typer.style(text, fg=style)
+
+
+def width_of(text: str) -> int:
+    if text.isascii() or max(text) < "\u0300" or (text[:-1].isascii() and text[-1] == "…"):
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def pad(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def can_prompt() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _current_folder() -> str:
+    try:
+        return os.path.join(os.getcwd(), "")
+    except FileNotFoundError:  # It has been deleted, and that error is still to be printed.
+        return "\0"
+
+
+def _escaped(character: str) -> str:
+    return _ESCAPES.get(character) or ascii(character)[1:-1]
+
+
+def _wrapped(text: str, width: int) -> Iterable[str]:
+    import textwrap
+
+    return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False) or [""]

@@ -1,0 +1,98 @@
+"""`hookctl templates`"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hookctl.catalog.handlers import entries_of
+from hookctl.catalog.targets import Target
+from hookctl.catalog.template import CATEGORIES, Template, built_in, built_in_names, named_template
+from hookctl.commands import completion
+from hookctl.commands.console import Console
+from hookctl.commands.options import AsJson
+from hookctl.files.values import Json, compact
+
+
+def templates(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[NAME]", help="A template, or ./FOLDER.", autocompletion=completion.template_names
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the templates, or show one's options, needs and exact JSON.
+
+    Examples:
+      hookctl templates
+      hookctl templates rm-guard
+    """
+    out = Console(reveal=True)  # Nothing here is the user's, and option names look like credentials.
+    found = [named_template(name)] if name else [built_in(name) for name in built_in_names()]
+    if as_json:
+        out.json({"templates": [_as_json(template) for template in found]})
+    elif name:
+        _show_one(out, found[0])
+    else:
+        _show_all(out, found)
+
+
+def _as_json(template: Template) -> Json:
+    return {
+        "name": template.name,
+        "summary": template.summary,
+        "events": template.events,
+        "options": {
+            key: {"default": option.default, "help": option.help, "choices": option.choices}
+            for key, option in template.options.items()
+        },
+        "category": template.category,
+        "scope": template.scope,
+        "requires": template.requires,
+        "hooks": _hooks(template),
+    }
+
+
+def _hooks(template: Template) -> Json:
+    """What `add` writes by default."""
+    target = Target(template.scope, Path("/project/.claude"), Path("/project"))
+    hooks: Json = {}
+    for entry in entries_of(template, {}, target.spell(target.scripts)):
+        hooks.setdefault(entry.event, []).append(entry.group)
+    return hooks
+
+
+def _show_all(out: Console, found: list[Template]) -> None:
+    width = max(len(template.name) for template in found) + 2
+    for category, heading in CATEGORIES.items():
+        if group := [template for template in found if template.category == category]:
+            out.line((heading, "bold"))
+            for template in group:
+                out.paragraph(template.summary, indent=2, label=(template.name.ljust(width), "cyan"))
+            out.line()
+    out.paragraph("`hookctl templates NAME` has the details. `hookctl add NAME` installs it.", "dim")
+
+
+def _show_one(out: Console, template: Template) -> None:
+    out.paragraph(template.summary, label=(f"{template.name}  ", "bold"))
+    for paragraph in filter(None, template.description.split("\n\n")):
+        out.line()
+        out.paragraph(" ".join(paragraph.split()))
+    out.line()
+    out.line(("Needs", "bold"))
+    out.paragraph("Python 3.9 or later", indent=2)
+    for names, hint in template.requires.items():
+        out.paragraph(f"{' or '.join(names.split('|'))}: {hint}", indent=2)
+    out.line()
+    out.line(("Options", "bold"), ("  --set KEY=VALUE", "dim"))
+    for key, option in template.options.items():
+        out.line("  ", (key, "cyan"), (f" = {compact(option.default)}", "dim"))
+        choices = f" (one of {', '.join(option.choices)})" if option.choices else ""
+        out.paragraph(option.help + choices, indent=4)
+    out.line()
+    out.line((f"Adds to {template.scope} settings", "bold"))
+    for line in json.dumps({"hooks": _hooks(template)}, indent=2).splitlines():
+        out.line(line)
