@@ -42,6 +42,7 @@ def test_nothing_is_taken_from_above_the_checkout(box):
 def test_nothing_is_taken_from_a_shared_folder(box):
     box.write({"tmp/.venv/bin/tool": PROGRAM, "tmp/mine/a": ""})
     (box.root / "tmp").chmod(0o1777)
+    box.env["CLAUDE_PROJECT_DIR"] = str(box.root / "tmp")
     assert found(box, "tmp/mine") is None
 
 

@@ -41,7 +41,12 @@ def tool(name):
     if name in DEVELOPMENT:
         return Path(sys.executable).parent / name
     found = shutil.which(name, path=SYSTEM_PATH) or shutil.which(name)
-    return Path(found) if found else unavailable(f"{name} is not installed")
+    if not found:
+        unavailable(f"{name} is not installed")
+    rustup = Path(found).with_name("rustup")
+    if rustup.exists() and rustup.samefile(found):  # Its launchers find no toolchain in a scratch home.
+        return Path(_run([rustup, "which", name]).strip())
+    return Path(found)
 
 
 def provide(box, name, folder="bin"):
@@ -104,3 +109,4 @@ def _run(argv, env=None):
     done = subprocess.run(argv, env=env, capture_output=True, text=True, timeout=900)
     if done.returncode:
         unavailable(f"could not install {argv[-1]}: {done.stderr.strip()[-500:]}")
+    return done.stdout

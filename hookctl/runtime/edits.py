@@ -1,0 +1,93 @@
+"""The file that a tool call writes, and the project around it."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hookctl.runtime.project import DEPENDENCY_FOLDERS, belongs_to, home_of, is_within, start_folder
+from hookctl.runtime.reports import brief, plain
+from hookctl.runtime.state import Lock
+from hookctl.runtime.workplace import Workplace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+    from typing import Any, TypeVar
+
+    from hookctl.runtime.hook import Answer, Call
+
+    Result = TypeVar("Result")
+
+SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+
+
+class Edit(Workplace):
+    """Tools and configuration are found from the file, since Claude may have moved anywhere."""
+
+    def __init__(self, call: Call, path: str, env: Mapping[str, str], seconds: float) -> None:
+        super().__init__(os.path.dirname(path), env, time.monotonic() + seconds)
+        self.call = call
+        self.path = path
+        self.name = os.path.basename(path)
+        self.suffix = os.path.splitext(path)[1]
+        started = start_folder(env)
+        self.shown = plain(os.path.relpath(path, started) if is_within(path, started) else path)
+
+    @property
+    def response(self) -> dict[str, Any]:
+        value = self.call.event.get("tool_response")
+        return value if isinstance(value, dict) else {}
+
+    @property
+    def created(self) -> bool:
+        return self.call.event.get("tool_name") == "Write" and self.response.get("type") != "update"
+
+    @property
+    def hook_is_personal(self) -> bool:
+        """Whether the hook was added at user scope, so that this project never asked for it."""
+        folder = self.env.get("CLAUDE_CONFIG_DIR") or os.path.join(home_of(self.env), ".claude")
+        return is_within(os.path.realpath(__file__), os.path.realpath(os.path.join(folder, "hooks")))
+
+    def lock(self) -> Lock:
+        """Hooks on one event run at once. Whichever rewrites the file holds this meanwhile."""
+        return Lock(self.path, self.env, self.deadline)
+
+    def once_formatted(self, check: Callable[[], Result]) -> Result:
+        """Check the file as formatters leave it: again, if one got to it during the check."""
+        before = self._settled_content()
+        result = check()
+        return result if self._settled_content() == before else check()
+
+    def content(self) -> bytes:
+        with open(self.path, "rb") as file:
+            return file.read()
+
+    def report(self, heading: str, lines: Sequence[str]) -> Answer:
+        shortened = [line.replace(self.path, self.shown) for line in lines]
+        return self.call.tell_claude(f"{heading}\n{brief(shortened)}") if lines else None
+
+    def _settled_content(self) -> bytes:
+        with self.lock():
+            return self.content()
+
+
+def written_path(call: Call) -> str | None:
+    path = call.tool_input.get("file_path") or call.tool_input.get("notebook_path")
+    if not isinstance(path, str) or not path or "\0" in path:
+        return None
+    return os.path.realpath(os.path.join(str(call.event.get("cwd", "")), path))
+
+
+def planned_edit(call: Call, env: Mapping[str, str], seconds: float) -> Edit | None:
+    """The edit, unless its file lies outside the project or among installed dependencies."""
+    path = written_path(call)
+    if not path or not belongs_to(path, start_folder(env), env):
+        return None
+    edit = Edit(call, path, env, seconds)
+    return edit if DEPENDENCY_FOLDERS.isdisjoint(path[len(edit.top) :].split(os.sep)) else None
+
+
+def finished_edit(call: Call, env: Mapping[str, str], seconds: float) -> Edit | None:
+    edit = planned_edit(call, env, seconds)
+    return edit if edit and os.path.isfile(edit.path) else None

@@ -1,0 +1,95 @@
+"""Locks and notes that hooks share, kept in a private temporary folder and so never in a project."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+_KEEP_SECONDS = 7 * 24 * 3600
+_PRIME = 2**64 - 59
+
+
+def state_path(env: Mapping[str, str], kind: str, *about: object) -> str:
+    """The file for one kind of state about something, such as a session or a path."""
+    # Importing hashlib would take a tenth of a hook's time.
+    digest = int.from_bytes(ascii(about).encode(), "big") % _PRIME
+    folder = _private_folder(env)
+    path = os.path.join(folder, f"{kind}-{digest:x}")
+    if digest % 16 == 0 and not os.path.exists(path):  # Often enough to keep the folder small.
+        _forget_old(folder)
+    return path
+
+
+def is_first(env: Mapping[str, str], *about: object) -> bool:
+    """True the first time that it is asked, even among hooks that run at once."""
+    try:
+        os.close(os.open(state_path(env, "seen", *about), os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        return False
+    return True
+
+
+class Lock:
+    """Held by one hook at a time for a path. The system releases it if the hook is killed."""
+
+    def __init__(self, path: str, env: Mapping[str, str], deadline: float) -> None:
+        self.path = path
+        self.file = state_path(env, "lock", path)
+        self.deadline = deadline
+
+    def __enter__(self) -> None:
+        self.descriptor = os.open(self.file, os.O_CREAT | os.O_WRONLY, 0o600)
+        while not _try_to_lock(self.descriptor):
+            if time.monotonic() > self.deadline:
+                os.close(self.descriptor)
+                raise TimeoutError(f"another hook is still working on {self.path}")
+            time.sleep(0.005)
+        os.utime(self.file)
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.descriptor)
+
+
+def _try_to_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def _private_folder(env: Mapping[str, str]) -> str:
+    user = os.geteuid() if hasattr(os, "geteuid") else 0  # On Windows, TEMP is already the user's own.
+    choices = (env.get("TMPDIR", ""), env.get("TEMP", ""))
+    temporary = next((path for path in choices if os.path.isabs(path) and os.path.isdir(path)), "/tmp")
+    folder = os.path.join(temporary, f"hookctl-hooks-{user}")
+    try:
+        os.mkdir(folder, 0o700)
+    except FileExistsError:
+        found = os.lstat(folder)
+        if not stat.S_ISDIR(found.st_mode) or found.st_uid != user:
+            raise PermissionError(f"{folder} is not a folder of yours") from None
+    return folder
+
+
+def _forget_old(folder: str) -> None:
+    for name in os.listdir(folder):
+        path = os.path.join(folder, name)
+        try:
+            if os.stat(path).st_mtime < time.time() - _KEEP_SECONDS:
+                os.unlink(path)
+        except FileNotFoundError:  # Another hook was quicker.
+            pass
