@@ -28,6 +28,7 @@ from hookctl.runtime.shell.commands import (
     Surroundings,
     absolute,
     is_known,
+    quoted,
 )
 from hookctl.runtime.shell.parser import parse
 from hookctl.runtime.shell.syntax import (
@@ -55,5 +56,5 @@ __all__ = [
     "MAX_DEPTH", "SHELLS", "UNKNOWN", "UNSET", "Arg", "Arithmetic", "Assignment", "Command", "Compound",
     "Input", "Node", "Options", "ParseError", "Pipeline", "Redirect", "Script", "Simple", "Substitution",
     "Surroundings", "Text", "TooDeep", "Variable", "Word", "absolute", "is_known", "nodes", "parse",
-    "unwrap", "walk",
+    "quoted", "unwrap", "walk",
 ]  # fmt: skip

@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
+    from hookctl.runtime.shell.streams import Streams
     from hookctl.runtime.shell.syntax import Node
 
 # These stand in a word for a part that cannot be worked out, and for a variable that nothing set.
@@ -18,6 +19,11 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish")
 
 def is_known(text: str) -> bool:
     return UNKNOWN not in text and UNSET not in text
+
+
+def quoted(text: str) -> str:
+    """`text` as one shell word. `shlex` would import `re`."""
+    return "'" + text.replace("'", "'\\''") + "'"
 
 
 def absolute(folder: str, path: str) -> str:
@@ -62,6 +68,7 @@ class Command:
     code: Arg | None = None  # The shell code that it runs. If that is known, its commands follow.
     script: Arg | None = None  # The file that it runs as shell code: `sh FILE`, `source FILE`.
     error = ""  # Why `code` could not be parsed.
+    streams: Streams | None = None
 
     def __init__(self, words: Sequence[Arg], folder: str) -> None:
         self.words = words
@@ -76,6 +83,13 @@ class Command:
     def via(self) -> list[str]:
         """The names of its parents, outermost first."""
         return [*self.parent.via, self.parent.name] if self.parent else []
+
+    def input_text(self) -> str | None:
+        """The text on its stdin, as far as it can be told. Parts of it may be UNKNOWN."""
+        return self.streams.read(self) if self.streams else self.stdin.text
+
+    def output_text(self) -> str:
+        return self.streams.output(self) if self.streams else UNKNOWN
 
     def wrapping(self, words: Sequence[Arg], folder: str | None = None) -> Command:
         inner = Command(words, folder or self.folder)

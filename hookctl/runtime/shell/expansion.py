@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from hookctl.runtime.patterns import escape, is_glob, matches
+from hookctl.runtime.shell.braces import expand_braces
 from hookctl.runtime.shell.commands import UNKNOWN, UNSET, Arg, Command, Surroundings, is_known
-from hookctl.runtime.shell.patterns import escape, expand_braces, is_glob, matches
 from hookctl.runtime.shell.syntax import Arithmetic, Part, Substitution, Text, Variable, Word
 from hookctl.runtime.shell.variables import Variables
 

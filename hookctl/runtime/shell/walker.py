@@ -228,14 +228,14 @@ class _Walker:
 
     def _run(self, command: Command, context: _Context) -> Outcome:
         self.commands.append(command)
+        command.streams = self.streams
         here = (command.folder,)
         if command.words and command.words[0] in self.functions and command.name not in command.via:
             return self.call(command, context)
         arguments = find_code(command, self.streams)
         if command.code is not None and command.code.strip() != UNKNOWN:
             return self._run_code(command, command.code, arguments, context)
-        stdin = self.streams.read(command) if command.name in ("xargs", "parallel") else None
-        if inner := inner_commands(command, stdin, self.surroundings):
+        if inner := inner_commands(command, self.surroundings):
             self._descend(command.start)
             for wrapped in inner:
                 wrapped.redirects = command.redirects

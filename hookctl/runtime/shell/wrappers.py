@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookctl.runtime.shell.commands import UNKNOWN, Arg, Command, Options, Surroundings, absolute
+from hookctl.runtime.shell.commands import UNKNOWN, UNSET, Arg, Command, Options, Surroundings, absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ _WRAPPERS = {
     **dict.fromkeys(("timeout", "gtimeout"), ("-k -s --kill-after --signal", 1)),
     **dict.fromkeys(("uv run", "uvx"), (_UV, 0)),
     "sudo": ("-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir", 0),
+    UNSET: ("", 0),  # `$SUDO make`
     "doas": ("-u -C", 0),
     "env": ("-u -C --unset --chdir", 0),
     "exec": ("-a", 0),
@@ -35,6 +36,7 @@ _WRAPPERS = {
     "xargs": (_XARGS, 0),
     "parallel": (_XARGS + " -j --jobs", 0),
 }
+_FD_RUNNERS = ("-x", "-X", "--exec", "--exec-batch")
 FIND_RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
 
 
@@ -64,10 +66,12 @@ def _wrapped(command: Command) -> tuple[Options, Command] | None:
     return (options, inner) if words else None
 
 
-def inner_commands(command: Command, stdin: str | None, surroundings: Surroundings) -> list[Command]:
-    """What a wrapper runs. `stdin` is the text that `xargs` would read, if known."""
+def inner_commands(command: Command, surroundings: Surroundings) -> list[Command]:
     if command.name == "find":
         return _run_by_find(command, surroundings)
+    if command.name in ("fd", "fdfind"):
+        starts = [index for index, word in enumerate(command.words) if word in _FD_RUNNERS]
+        return [command.wrapping([*command.words[index + 1 :], Arg(UNKNOWN)]) for index in starts[:1]]
     if not (found := _wrapped(command)):
         return []
     options, inner = found
@@ -76,13 +80,14 @@ def inner_commands(command: Command, stdin: str | None, surroundings: Surroundin
     words = list(inner.words)
     marker = options.value("-I", "-J", "--replace") or ("{}" if options.has("-i", "--replace") else "")
     marker = marker or ("{}" if command.name == "parallel" and "{}" in words else "")
-    items = _xargs_items(None if options.has("-a", "--arg-file") else stdin, options, bool(marker), command)
+    items = _xargs_items(command, options, bool(marker))
     if ":::" in words:
         words, items = words[: words.index(Arg(":::"))], words[words.index(Arg(":::")) + 1 :]
     return _filled(command, words, marker, items) if marker else [command.wrapping([*words, *items])]
 
 
-def _xargs_items(stdin: str | None, options: Options, by_line: bool, xargs: Command) -> list[Arg]:
+def _xargs_items(xargs: Command, options: Options, by_line: bool) -> list[Arg]:
+    stdin = None if options.has("-a", "--arg-file") else xargs.input_text()
     text = UNKNOWN if stdin is None else stdin
     if options.has("-0", "--null"):
         names = text.split("\0")

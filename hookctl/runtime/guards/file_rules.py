@@ -1,0 +1,83 @@
+"""protect-files' policy for a shell command."""
+
+from __future__ import annotations
+
+import os
+
+from hookctl.runtime.guards.accesses import accesses_by, only_counts
+from hookctl.runtime.guards.disposable import is_cache
+from hookctl.runtime.guards.following import Reading
+from hookctl.runtime.guards.machine import GREP_VALUED
+from hookctl.runtime.guards.protected import Protected, rough_paths
+from hookctl.runtime.guards.verdict import DENY, Verdict, answer
+from hookctl.runtime.shell import Arg, Command, Options, absolute, is_known
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from hookctl.runtime.hook import Answer, Call
+
+_MAX_FOLDERS = 300  # How far a recursive search is checked, nearest folders first.
+_MATCHING_OPTIONS = ("-i", "-v", "-w", "-x", "-E", "-F", "-P", "--ignore-case", "--extended-regexp")
+
+
+def check(call: Call, text: str, protected: Protected) -> Answer:
+    return answer(call, _verdicts(Reading(call, text, protected.places), protected))
+
+
+def _verdicts(reading: Reading, protected: Protected) -> Iterator[Verdict | None]:
+    def names_one(text: str) -> bool:
+        return any(protected.reason(protected.places.expanded(word), False) for word in rough_paths(text))
+
+    yield from reading.doubts(names_one, "names a protected file")
+    for command in reading.commands:
+        for access in accesses_by(command, reading.machine):
+            if access.certain or os.path.lexists(access.path):
+                yield protected.verdict(access.path, access.writes)
+        if command.name in ("grep", "egrep", "fgrep", "rg") and is_known("".join(command.words)):
+            yield _judge_search(command, reading, protected)
+
+
+def _judge_search(command: Command, reading: Reading, protected: Protected) -> Verdict | None:
+    """A recursive search is stopped only if it would print a line of a protected file."""
+    options = Options(command.arguments, GREP_VALUED + " -g -t --glob --type")
+    is_ripgrep = command.name == "rg"  # It skips hidden and ignored files unless told otherwise.
+    everything = len(options.values("-u")) > 1 or (
+        options.has("--hidden") and options.has("--no-ignore", "-u")
+    )
+    if not (everything if is_ripgrep else options.has("-r", "-R", "--recursive")) or only_counts(options):
+        return None
+    patterns = options.values("-e", "--regexp")
+    roots = options.operands[not patterns :] or [Arg(".")]
+    skipped = options.values("--exclude-dir")
+    files = [f for root in roots for f in _files(absolute(command.folder, root), skipped)]
+    files = [path for path in files if protected.reason(path, False)]
+    grep = ["egrep" if is_ripgrep else command.name, "-l"]
+    grep += [name for name, _ in options.given if name in _MATCHING_OPTIONS]
+    grep += [f"{name}={value}" for name, value in options.given if name in ("--include", "--exclude")]
+    grep += [f"--regexp={pattern}" for pattern in patterns or options.operands[:1]]
+    if not files or not (matched := reading.machine.printed([*grep, "--", *files], command.folder)):
+        return None
+    path = os.path.normpath(matched.partition("\n")[0])
+    reason = protected.reason(path, False)
+    loss = f"This search would print lines of {protected.places.shown(path)}, which {reason}"
+    return Verdict(DENY, loss, "Leave that file out with --exclude, or use `git grep`")
+
+
+def _files(root: str, skipped: list[Arg]) -> Iterator[str]:
+    folders = [root]
+    for folder in folders:
+        try:
+            entries = list(os.scandir(folder))
+        except OSError:
+            continue
+        for entry in entries:
+            if not entry.is_dir(follow_symlinks=False):
+                yield entry.path
+            elif (
+                len(folders) < _MAX_FOLDERS
+                and entry.name not in (".git", *skipped)
+                and not is_cache(entry.name)
+            ):
+                folders.append(entry.path)

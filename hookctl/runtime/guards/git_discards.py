@@ -1,0 +1,225 @@
+"""git-guard's policy for commands that discard local work. Most object only if there is some."""
+
+from __future__ import annotations
+
+import os
+
+from hookctl.runtime.guards.git_state import SWITCH_VALUED, State
+from hookctl.runtime.guards.repository import IGNORED, UNTRACKED, Change, GitCommand
+from hookctl.runtime.guards.verdict import ASK, Verdict, listed
+from hookctl.runtime.shell import Arg, Options, is_known
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+_FORCE = ("-f", "--force")
+_DRY = ("-n", "--dry-run")
+_PATCH = ("-p", "--patch")
+
+
+def _unknown(git: GitCommand) -> Verdict:
+    loss = f"What this `git {git.name}` would discard cannot be worked out"
+    return Verdict(ASK, loss, "Write the folder and the names out")
+
+
+def _edits_lost(
+    git: GitCommand, state: State, paths: Sequence[str] = (), staged: bool = True
+) -> Verdict | None:
+    """`staged` says that the index is overwritten too, not only the working tree."""
+    if not git.is_located:
+        return _unknown(git)
+    changes = state.edits(paths if is_known("".join(paths)) else ())
+    # Git refuses to overwrite a conflicted file from the index, and --ours and --theirs resolve it.
+    lost = [c.path for c in changes if staged or (c.state[1] in "MT" and "U" not in c.state)]
+    loss = f"This would discard uncommitted changes to {listed(lost)}"
+    return Verdict(ASK, loss, "Commit them or run `git stash` first") if lost else None
+
+
+def _commits_lost(
+    git: GitCommand, state: State, branch: str, leaving: Sequence[str] = (), moved_to: Sequence[str] = ()
+) -> Verdict | None:
+    if not git.is_located or not is_known(branch + "".join(moved_to)):
+        return _unknown(git)
+    count = state.commits_only_on(branch, leaving, moved_to)
+    if not count or (not moved_to and state.is_squashed(branch)):
+        return None
+    loss = f"This would drop {count} commit{'s' * (count > 1)} that only the branch {branch} has"
+    return Verdict(ASK, loss, "Push or merge the branch first, or keep a copy with `git branch`")
+
+
+def _reset(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments)
+    if not options.has("--hard", "--har"):
+        return None
+    verdict = _edits_lost(git, state)
+    if verdict or not options.operands or "HEAD" in state.earlier.kept:
+        return verdict
+    return _commits_lost(git, state, state.branch(), moved_to=options.operands[:1])
+
+
+def _checkout(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments, SWITCH_VALUED)
+    operands = options.operands
+    replaced = options.value("-B", "-C", "--force-create")
+    if replaced and (verdict := _commits_lost(git, state, replaced, moved_to=operands[:1] or ["HEAD"])):
+        return verdict
+    revisions = options.separator
+    if git.name == "switch" or options.has("-b", "-B", "--orphan", "--detach") or not operands:
+        revisions = len(operands)
+    elif revisions is None:
+        is_path = os.path.lexists(os.path.join(state.repository.folder, operands[0])) or "*" in operands[0]
+        is_path = (
+            is_path
+            or operands[0].startswith(":")
+            or (not is_known(operands[0]) and bool(operands[0].sources))
+        )
+        revisions = int(not is_path or state.repository.has_commit(operands[0]))
+    if operands[revisions:] and not options.has(*_PATCH):
+        return _edits_lost(git, state, operands[revisions:], staged=revisions > 0)
+    return _edits_lost(git, state) if options.has(*_FORCE, "--discard-changes") else None
+
+
+def _restore(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments, "-s --source")
+    staged = options.has("-S", "--staged")
+    if (staged and not options.has("-W", "--worktree")) or options.has(*_PATCH):
+        return None
+    if not options.operands and not options.has("--pathspec-from-file"):
+        return None
+    return _edits_lost(git, state, options.operands, staged or options.has("-s", "--source"))
+
+
+def _remove(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments)
+    overrides = options.has(*_FORCE) and not options.has("--cached", *_DRY)
+    return _edits_lost(git, state, options.operands) if overrides and options.operands else None
+
+
+def _overwrite_tree(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments)
+    if git.name == "read-tree":
+        return _edits_lost(git, state) if options.has("--reset") and options.has("-u") else None
+    overwrites = options.has(*_FORCE) and not options.has("--prefix")
+    return _edits_lost(git, state, options.operands, staged=False) if overwrites else None
+
+
+def _clean(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments, "-e --exclude")
+    if options.has(*_DRY, "-i", "--interactive"):
+        return None
+    if not options.has(*_FORCE):
+        configured = state.repository.lines("config", "--bool", "clean.requireForce")
+        if "false" not in (*configured, git.settings.get("clean.requireForce")):
+            return None
+    if not git.is_located:
+        return _unknown(git)
+    flags = [name for name, _ in options.given if name in ("-d", *_FORCE)]
+    flags += [f"--exclude={pattern}" for pattern in options.values("-e", "--exclude")]
+    paths = options.operands if is_known("".join(options.operands)) else []
+
+    def removed(*more: str) -> list[str]:
+        lines = state.repository.lines("clean", "--dry-run", *flags, *more, "--", *paths)
+        return [line[len("Would remove ") :] for line in lines if line.startswith("Would remove ")]
+
+    untracked = set() if options.has("-X") else set(removed())
+    doomed = removed("-X" if options.has("-X") else "-x") if options.has("-x", "-X") else sorted(untracked)
+    changes = [Change(UNTRACKED if path in untracked else IGNORED, path) for path in doomed]
+    lost = [c.path for c in changes if c.is_work() and c.state not in state.earlier.saved]
+    lost = [path for path in lost if not _is_empty(os.path.join(state.repository.folder, path))]
+    loss = f"This would delete files that git cannot bring back: {listed(lost)}"
+    return Verdict(ASK, loss, "Run `git stash -u` instead, or delete files by name") if lost else None
+
+
+def _is_empty(path: str) -> bool:
+    return os.path.isdir(path) and not any(files for _, _, files in os.walk(path))
+
+
+def _branch(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments, "-u --set-upstream-to")
+    names, forced = options.operands, options.has(*_FORCE)
+    if not names or options.has("-r", "--remotes"):
+        return None
+    if options.has("-D") or (forced and options.has("-d", "--delete")):
+        return next(filter(None, (_commits_lost(git, state, name, names) for name in names)), None)
+    if options.has("-M", "-C") or (forced and options.has("-m", "--move", "-c", "--copy")):
+        return _commits_lost(git, state, names[-1], moved_to=names[:-1] or ["HEAD"])
+    return _commits_lost(git, state, names[0], moved_to=names[1:] or ["HEAD"]) if forced else None
+
+
+def _update_ref(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments, "-m")
+    ref, *values = options.operands or [Arg()]
+    if ref == "refs/stash" and options.has("-d"):
+        return _STASH_LOSS
+    branch = state.branch() if ref == "HEAD" else ref.removeprefix("refs/heads/")
+    return (
+        _commits_lost(git, state, branch, moved_to=[] if options.has("-d") else values[:1]) if ref else None
+    )
+
+
+def _worktree(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments)
+    if options.operands[:1] != ["remove"] or len(options.operands) < 2 or not options.has(*_FORCE):
+        return None
+    name = options.operands[1]
+    if not git.is_located or not is_known(name):
+        return _unknown(git)
+    # Git also accepts the last parts of a worktree's path.
+    listing = state.repository.lines("worktree", "list", "--porcelain")
+    known = [line.removeprefix("worktree ") for line in listing if line.endswith("/" + name.rstrip("/"))]
+    folder = next(filter(os.path.isdir, [os.path.join(state.repository.folder, name), *known]), "")
+    lost = [c.path for c in state.repository.at(folder).changes("-unormal") or [] if c.is_work()]
+    loss = f"This would delete the worktree {name}, with uncommitted work: {listed(lost)}"
+    return Verdict(ASK, loss, "Commit or stash the work there first") if lost else None
+
+
+def _submodule(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments)
+    action, line = options.operands[:1], " ".join(git.arguments)
+    overwrites = action in (["update"], ["deinit"]) and options.has(*_FORCE)
+    if not overwrites and not (
+        action == ["foreach"] and any(w in line for w in ("--hard", "clean", "checkout ."))
+    ):
+        return None
+    entries = [line.split(" ", 8) for line in state.repository.lines("status", "--porcelain=v2", "-uno")]
+    lost = [entry[8] for entry in entries if entry[0] == "1" and entry[2][0] == "S" and entry[2][2:] != ".."]
+    loss = f"This would discard uncommitted work in the submodule {listed(lost)}"
+    return Verdict(ASK, loss, "Commit or stash the work there first") if lost else None
+
+
+_STASH_LOSS = Verdict(ASK, "This would drop stashed work for good", "Leave the stash, or use `git stash pop`")
+
+
+def _stash(git: GitCommand, state: State) -> Verdict | None:
+    return (
+        _STASH_LOSS if Options(git.arguments, "-m --message").operands[:1] in (["drop"], ["clear"]) else None
+    )
+
+
+def _reflog(git: GitCommand, state: State) -> Verdict | None:
+    options = Options(git.arguments)
+    rewrites = git.name == "filter-repo" and options.has(*_FORCE)
+    if options.has(*_DRY) or not (rewrites or options.operands[:1] in (["expire"], ["delete"], ["drop"])):
+        return None
+    loss = "This would erase the reflog, the only way back to commits that were reset or rebased away"
+    return Verdict(ASK, loss, "Leave it: git expires old entries by itself")
+
+
+RULES: dict[str, Callable[[GitCommand, State], Verdict | None]] = {
+    "reset": _reset,
+    "checkout": _checkout,
+    "switch": _checkout,
+    "restore": _restore,
+    "rm": _remove,
+    "read-tree": _overwrite_tree,
+    "checkout-index": _overwrite_tree,
+    "clean": _clean,
+    "branch": _branch,
+    "update-ref": _update_ref,
+    "worktree": _worktree,
+    "submodule": _submodule,
+    "stash": _stash,
+    "reflog": _reflog,
+    "filter-repo": _reflog,
+}

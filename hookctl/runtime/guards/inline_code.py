@@ -1,0 +1,176 @@
+"""Reads the code given to `python -c`, `node -e` and the like, far enough to see the paths in its calls."""
+
+from __future__ import annotations
+
+import posixpath
+
+from hookctl.runtime.patterns import is_glob
+from hookctl.runtime.shell import UNKNOWN, Arg, Command, Options, quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterator
+
+    from hookctl.runtime.guards.machine import Machine
+
+_STRING = "|".join(
+    [rf"[rbfu]{{0,2}}{q * 3}[\s\S]*?(?:{q * 3}|\Z)" for q in "'\""]
+    + [rf"[rbfu]{{0,2}}{q}(?:\\[\s\S]|[^\\{q}\n])*{q}?" for q in "'\""]
+    + [r"`(?:\\[\s\S]|[^\\`])*`?"]
+)
+_SHELL_CALLS = ("system", "popen", "exec", "execSync", "shell_exec", "getoutput")
+_PROGRAM_CALLS = ("run", "call", "check_call", "check_output", "Popen", "spawn", "spawnSync", "execFileSync")
+_HOME = ("home", "homedir", "HOME", "USERPROFILE")
+_HERE = ("cwd", "getcwd", "pwd", "__dirname")
+_TEMPORARY = ("mkdtemp", "mkdtempSync", "mktmpdir", "TemporaryDirectory", "tempdir")
+_LISTINGS = ("listdir", "iterdir", "readdirSync")
+# Names that leave a path as it is.
+_TRANSPARENT = """
+    os path Path pathlib join joinpath resolve abspath realpath normpath absolute expanduser expand_path str
+    File Dir ENV env environ getenv get process require fs tempfile glob rglob recursive True sorted list
+"""
+_MAX_EXPRESSION = 80
+
+
+class InlineCode:
+    def __init__(self, command: Command, machine: Machine) -> None:
+        self._command = command
+        self._machine = machine
+        self._code = _code_of(command)
+        self._variables: dict[str, list[str]] = {}
+
+    def shell_lines(self) -> Iterator[str]:
+        """The command lines that it hands to a shell or starts."""
+        for name, tokens, _ in self._calls(_SHELL_CALLS + _PROGRAM_CALLS):
+            tokens = tokens[: tokens.index("]")] if "]" in tokens else tokens
+            if "[" in tokens:
+                words = [self._values(item) for item in _items([t for t in tokens if t != "["])]
+                yield " ".join(quoted(word) for item in words for word in item)
+            elif tokens and _is_string(tokens[0]) and name != "spawn":
+                yield from self._values(_items(tokens)[0])
+
+    def paths_given_to(self, names: Collection[str]) -> Iterator[tuple[str, Arg, list[str]]]:
+        """For each call of one of `names`: the name, the path that it gets, and its arguments' tokens."""
+        for name, tokens, receiver in self._calls(names):
+            first = _items(tokens)[0]
+            is_method = not first or "=" in first or receiver[:1] == ["Path"]  # Path("x").unlink()
+            for value in self._values(receiver if is_method else first):
+                path = Arg(self._machine.places.home + value[1:] if value.split("/")[0] == "~" else value)
+                path.written = "".join(receiver if is_method else first)
+                path.pattern = path if is_glob(path) else ""
+                found = self._machine.glob(path, self._command.folder) if path.pattern else []
+                yield from ((name, path.with_text(match), tokens) for match in found or [path])
+
+    def _calls(self, names: Collection[str]) -> Iterator[tuple[str, list[str], list[str]]]:
+        if not any(name in self._code for name in names):
+            return
+        import re
+
+        comment = "//" if self._command.name.startswith(("node", "bun", "deno", "tsx", "php")) else "#"
+        pattern = rf"{_STRING}|{comment}.*|\$?\w+|=[=>]|\S|\n"
+        tokens = [token for token in re.findall(pattern, self._code) if not token.startswith(comment)]
+        for index, token in enumerate(tokens[:-1]):
+            before, after = tokens[index - 1] if index else "", tokens[index + 1]
+            if after == "=" or (after in ("in", "of") and before in ("for", "const", "let")):
+                self._variables[token] = self._values(_expression(tokens, index + 2))
+            elif token in names and before not in ("def", "function") and (after == "(" or _is_string(after)):
+                yield token, _expression(tokens, index + 1 + (after == "(")), _receiver(tokens, index)
+
+    def _values(self, tokens: list[str]) -> list[str]:
+        """What an expression may come to. Its strings and known names are joined as a path."""
+        if tokens[:1] in (["["], ["("]) and tokens[-1] in "])" and len(tokens) > 2:
+            return [value for item in _items(tokens[1:-1]) for value in self._values(item)][:_MAX_EXPRESSION]
+        values = [""]
+        for index, token in enumerate(tokens):
+            before = tokens[index - 1] if index else ""
+            if token in _TEMPORARY:
+                return [self._machine.temporary_folder + "/new"]
+            if token == "parent":
+                values = [value + "/.." for value in values]
+            elif before != "(" or tokens[index - 2] != "require":
+                pieces = self._pieces(token, "rglob" in tokens[:index])
+                join = str.__add__ if before == "+" else posixpath.join
+                values = [join(value, piece)[:4096] for value in values for piece in pieces][:64] or values
+        suffix = "/*" if any(name in tokens for name in _LISTINGS) else ""
+        return [(value or ("." if suffix else UNKNOWN)) + suffix for value in values]
+
+    def _pieces(self, token: str, recursive: bool) -> list[str]:
+        text = self._text(token) if _is_string(token) else token
+        if text in _HOME and (text.isupper() or text == token):
+            return [self._machine.places.home]
+        if _is_string(token):
+            return [UNKNOWN + "/" + text if recursive else text.replace("**", UNKNOWN)]
+        if token in _HERE or token in ("gettempdir", "tmpdir"):
+            return [self._command.folder if token in _HERE else self._machine.temporary_folder]
+        if token in _LISTINGS or token in _TRANSPARENT.split() or not token.strip("$_")[:1].isalnum():
+            return []
+        return self._variables.get(token, [UNKNOWN])
+
+    def _text(self, token: str) -> str:
+        import re
+
+        text = token.lstrip("rbfu").strip(token[-1])
+        if token[0] not in "f`" and not self._command.name.startswith(("perl", "ruby", "php")):
+            return text
+        text = re.sub(r"\$ENV\{HOME\}", lambda _: self._machine.places.home, text)
+        return re.sub(r"[$#]?\{([^{}]*)\}", lambda found: self._variables.get(found[1], [UNKNOWN])[0], text)
+
+
+def _code_of(command: Command) -> str:
+    letters = "-c -m -W" if command.name.startswith("py") else "-e -E -p -r -I -M --eval --print"
+    if command.name.startswith("perl"):
+        letters = letters.replace("-p ", "")
+    options = Options(command.arguments, letters, mixed=False)
+    given = options.values("-c", "-e", "-E", "-p", "--eval", "--print")
+    given += options.values("-r") if command.name.startswith("php") else []
+    if options.operands[:1] == ["eval"]:
+        given += options.operands[1:]
+    reads_stdin = not options.has("-m") and options.operands[:1] in ([], ["-"])
+    return "\n".join(given) or (command.input_text() or "" if reads_stdin else "")
+
+
+def _is_string(token: str) -> bool:
+    return token.lstrip("rbfu")[:1] in ("'", '"', "`")
+
+
+def _expression(tokens: list[str], start: int) -> list[str]:
+    """The tokens from `start` to the end of the statement or of the enclosing brackets."""
+    level = 0
+    found: list[str] = []
+    for token in tokens[start : start + _MAX_EXPRESSION]:
+        level += (token in "([{") - (token in ")]}")
+        if (
+            level < 0
+            or (not level and token in (";", ":", "if", "or"))
+            or (token == "\n" and found and not level)
+        ):
+            break
+        if token != "\n":
+            found.append(token)
+    return found
+
+
+def _items(tokens: list[str]) -> list[list[str]]:
+    items: list[list[str]] = [[]]
+    level = 0
+    for token in tokens:
+        level += (token in "([{") - (token in ")]}")
+        if token == "," and not level:
+            items.append([])
+        else:
+            items[-1].append(token)
+    return [item for item in items if item] or [[]]
+
+
+def _receiver(tokens: list[str], index: int) -> list[str]:
+    """In `Path("x").unlink()`, the tokens before the last dot."""
+    if index < 2 or tokens[index - 1] != ".":
+        return []
+    start = index - 2
+    level = 0
+    while start > max(0, index - _MAX_EXPRESSION):
+        level += (tokens[start] == ")") - (tokens[start] == "(")
+        if not level:
+            break
+        start -= 1
+    return tokens[start - (tokens[start] == "(" and tokens[start - 1] == "Path") : index - 1]

@@ -1,0 +1,127 @@
+"""secret-scan's policy for a shell command: what it writes, and what it commits."""
+
+from __future__ import annotations
+
+import os
+
+from hookctl.runtime.guards.accesses import accesses_by
+from hookctl.runtime.guards.following import Reading, is_interpreter
+from hookctl.runtime.guards.git_state import COMMIT_VALUED
+from hookctl.runtime.guards.leaks import INSTEAD, judge_write
+from hookctl.runtime.guards.places import Places
+from hookctl.runtime.guards.verdict import DENY, Verdict, answer
+from hookctl.runtime.project import checkout_of, read_text
+from hookctl.runtime.secrets import find_secrets
+from hookctl.runtime.shell import Command, Options, absolute, is_known
+from hookctl.runtime.shell.streams import written_files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from hookctl.runtime.guards.repository import GitCommand, Repository
+    from hookctl.runtime.hook import Answer, Call
+
+    Additions = dict[str, str]  # A file's path from the top of the checkout: the text that is added to it.
+
+_MAX_FILE = 5 << 20
+_DIFF = ("diff", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-prefix", "--no-relative", "-M")
+
+
+def check(call: Call, text: str) -> Answer:
+    return answer(call, _verdicts(call, Reading(call, text, Places(call, os.environ))))
+
+
+def _verdicts(call: Call, reading: Reading) -> Iterator[Verdict | None]:
+    places = reading.machine.places
+    git_commands = reading.git_commands()
+    yield from reading.doubts(lambda text: bool(find_secrets(text)), "holds a credential")
+    for command in reading.commands:
+        for path, text in _writes(command, reading):
+            yield judge_write(call, places, path, text) if is_known(path) else None
+    earlier: dict[str | None, list[GitCommand]] = {}
+    for git in git_commands:
+        top = checkout_of(os.path.realpath(git.repository.folder)) if git.is_located else None
+        earlier.setdefault(top, []).append(git)
+        if top and git.name == "commit" and "--dry-run" not in git.arguments:
+            yield _judge_message(git)
+            for name, text in _committed(earlier.pop(top), top).items():
+                if not places.matching(call.values("allow"), os.path.join(top, name)):
+                    yield _judge_addition(name, text)
+
+
+def _writes(command: Command, reading: Reading) -> list[tuple[str, str]]:
+    if files := written_files(command):
+        text = command.output_text()
+        text = text if is_known(text) else text + _script_of(command)
+        return [(absolute(command.folder, name), text) for name, _ in files]
+    if (command.name in ("sed", "yq") or is_interpreter(command)) and find_secrets(
+        text := _script_of(command)
+    ):
+        return [(access.path, text) for access in accesses_by(command, reading.machine) if access.writes]
+    return []
+
+
+def _script_of(command: Command) -> str:
+    """The text that an editing program may put in its output. A key sent by `curl` is not written."""
+    if command.name in ("sed", "awk", "jq", "yq") or is_interpreter(command):
+        return "\n".join([*command.arguments, command.stdin.text or ""])
+    return ""
+
+
+def _judge_message(git: GitCommand) -> Verdict | None:
+    for kind, _, _ in find_secrets("\n".join([*git.arguments, git.command.stdin.text or ""])):
+        return Verdict(DENY, f"This would put a credential ({kind}) in a commit message", "Leave it out")
+    return None
+
+
+def _judge_addition(name: str, text: str) -> Verdict | None:
+    for kind, _, _ in find_secrets(text):
+        return Verdict(DENY, f"This would commit a credential ({kind}) in {name}", INSTEAD)
+    return None
+
+
+def _committed(steps: list[GitCommand], top: str) -> Additions:
+    """What the last step, a commit, would add once the steps before it have changed the index."""
+    staged = _additions(steps[-1].repository, "--cached")
+    for git in steps:
+        options = Options(git.arguments, COMMIT_VALUED if git.name == "commit" else "")
+        repository, paths = (
+            git.repository,
+            options.operands if is_known("".join(options.operands)) else [":/"],
+        )
+        if git.name == "commit" and paths and not options.has("-i", "--include"):
+            staged = {}
+        everything = options.has("-a", "-A", "--all", "-u", "--update") or git.name == "reset"
+        paths = [path for path in paths if path != "HEAD"] or ([":/"] if everything else [])
+        unstages = git.name in ("reset", "rm") or (git.name == "restore" and options.has("-S", "--staged"))
+        stages = git.name in ("add", "stage", "commit") and not (git.name == "add" and options.has("-n"))
+        if not paths or not (stages or unstages) or options.has("--soft"):
+            continue
+        indexed = repository.names("ls-files", "--full-name", "--", *paths)
+        if unstages:
+            indexed += repository.names("ls-files", "--full-name", "-o", "--exclude-standard", "--", *paths)
+        staged = {name: staged[name] for name in staged.keys() - indexed}
+        if stages and repository.has_commit("HEAD"):
+            staged |= _additions(repository, "HEAD", "--", *paths)
+        elif stages:
+            staged |= _contents(top, indexed)
+        if git.name != "commit" and stages and not options.has("-u", "--update"):
+            ignore = [] if options.has("-f", "--force") else ["--exclude-standard"]
+            staged |= _contents(top, repository.names("ls-files", "--full-name", "-o", *ignore, "--", *paths))
+    return dict(sorted(staged.items()))
+
+
+def _additions(repository: Repository, *arguments: str) -> Additions:
+    additions = {}
+    for section in ("\n" + (repository.ask(*_DIFF, *arguments) or "")).split("\ndiff --git ")[1:]:
+        name, *lines = section.partition("\n+++ ")[2].split("\n")
+        additions[name.strip('"\t')] = "\n".join(line[1:] for line in lines if line.startswith("+"))
+    return additions
+
+
+def _contents(top: str, names: Sequence[str]) -> Additions:
+    paths = {name: os.path.join(top, name) for name in names}
+    small = (n for n, path in paths.items() if os.path.lexists(path) and os.lstat(path).st_size <= _MAX_FILE)
+    texts = ((name, read_text(paths[name])) for name in small if not os.path.islink(paths[name]))
+    return {name: text for name, text in texts if find_secrets(text)}

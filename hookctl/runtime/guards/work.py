@@ -1,0 +1,63 @@
+"""Which files in the project exist nowhere else."""
+
+from __future__ import annotations
+
+import os
+
+from hookctl.runtime.guards.disposable import is_disposable
+from hookctl.runtime.guards.repository import Change, Repository
+from hookctl.runtime.project import checkout_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookctl.runtime.guards.places import Places
+
+
+class _Status:
+    """One `git status`, indexed so that any number of paths can be looked up."""
+
+    def __init__(self, changes: list[Change]) -> None:
+        self.by_path = {change.path: change for change in changes}
+        self.work_below: dict[str, list[str]] = {}
+        for change in filter(Change.is_work, changes):
+            for folder in _folders_of(change.path):
+                self.work_below.setdefault(folder, []).append(change.path)
+
+    def work_under(self, path: str) -> list[str]:
+        for name in (*_folders_of(path), path, path.rstrip("/")):
+            if change := self.by_path.get(name):
+                return [path] if change.is_work(path[len(name) :]) else []
+        return self.work_below.get(path, [])
+
+
+class Work:
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        self._tops: dict[str, str | None] = {}
+        self._statuses: dict[str, _Status | None] = {}
+
+    def under(self, path: str, is_folder: bool) -> list[str]:
+        """The modified, untracked and ignored things at or below `path`, other than build output."""
+        if is_folder and not os.listdir(path):
+            return []
+        folder, slash = os.path.dirname(path), "/" * is_folder
+        if folder not in self._tops:
+            self._tops[folder] = checkout_of(folder)
+        top = self._tops[folder]
+        if top and self._places.in_project(top) and (status := self._status(top)):
+            return status.work_under(path[len(top) + 1 :].replace(os.sep, "/") + slash)
+        name = self._places.shown(path) + slash
+        return [] if is_disposable(name) else [name]
+
+    def _status(self, top: str) -> _Status | None:
+        if top not in self._statuses:
+            try:
+                changes = Repository(top, self._places.env).changes("-unormal", "--ignored=matching")
+            except OSError:  # Without git's word, all but build output counts as work.
+                changes = None
+            self._statuses[top] = None if changes is None else _Status(changes)
+        return self._statuses[top]
+
+
+def _folders_of(path: str) -> list[str]:
+    return [path[: index + 1] for index, character in enumerate(path[:-1]) if character == "/"]
