@@ -22,7 +22,7 @@ _IN_TEXT = (
     rf"""{_NAME}=\\?["']{_SCHEME}([^"'\\]+)""",
     rf"{_NAME}={_SCHEME}({_WORD}+)",
     rf"(?:(?i:authorization|cookie)|-{_NAME}): *{_SCHEME}({_WORD}{{6,}})",
-    rf"""--[\w-]{{0,30}}?{_NAME}(?:",)? +\\?["']?(?!-)({_WORD}{{6,}})""",
+    rf"""--[\w-]{{0,30}}?{_NAME}(?:",)?\s+\\?["']?(?!-)({_WORD}{{6,}})""",
     rf"(?i:bearer) +({_WORD}{{8,}})",
     rf"[?&]sig=({_WORD}+)",
     r"""://[^\s:/@"']*:([^\s/@"']+)@""",
@@ -59,6 +59,11 @@ def mask_value(value: Any, key: object = "") -> Any:
     if not isinstance(value, str):
         return value
     return MASK if key and _SECRET_NAME.search(str(key)[-40:]) and _is_literal(value) else mask_text(value)
+
+
+def mask_words(words: list[str]) -> list[str]:
+    """A command line, in which any word may name the next: `set env.API_KEY VALUE`."""
+    return [mask_value(word, name) for word, name in zip(words, ["", *words], strict=False)]
 
 
 def holds_credential(value: Any) -> bool:

@@ -1,28 +1,16 @@
 """Changing one scope's hooks: its settings, record and scripts together, in a safe order."""
 
 import stat
-from pathlib import Path
 
 from hookctl.catalog.git_exclude import exclude_local_files
 from hookctl.catalog.handlers import Entry, entries_of, launch_of
 from hookctl.catalog.hook_table import HookTable, Slot
 from hookctl.catalog.record import Installed, Record, parse_record, record_bytes
 from hookctl.catalog.script_folder import ScriptFolder, check_inside
+from hookctl.catalog.sources import checked_options, launched_options, recorded_template, source_of
 from hookctl.catalog.targets import Target
-from hookctl.catalog.template import (
-    MANIFEST,
-    PYTHON,
-    Options,
-    Template,
-    built_in,
-    check_options,
-    is_built_in,
-    read_template,
-    with_defaults,
-)
+from hookctl.catalog.template import PYTHON, Options, Template, with_defaults
 from hookctl.editing.plan import Plan
-from hookctl.errors import HookctlError
-from hookctl.files.tree import DISK
 from hookctl.files.values import as_object, copied, same
 
 
@@ -46,18 +34,13 @@ class ScopeEdit:
             if (launch := launch_of(slot.handler)) and launch.template == name
         ]
 
+    def names_in_settings(self) -> list[str]:
+        """The templates that the handlers start, whether or not the record has them."""
+        return [launch.template for slot in self.table.slots() if (launch := launch_of(slot.handler))]
+
     def template(self, name: str) -> Template | None:
-        """The template behind an installed name, if it can be had on this machine."""
-        if is_built_in(name):
-            return built_in(name)
         source = self.templates[name].source if name in self.templates else ""
-        folder = DISK.resolve(self.target.folder.parent / source)
-        in_reach = self.target.scope != "project" or folder.is_relative_to(self.target.folder.parent)
-        return (
-            read_template(folder)
-            if source and in_reach and folder.name == name and (folder / MANIFEST).is_file()
-            else None
-        )
+        return recorded_template(name, source, self.target.folder.parent, self.target.scope == "project")
 
     def install(self, template: Template, chosen: Options) -> list[Slot]:
         """Install or update a template. Options that are not in `chosen` keep their recorded values."""
@@ -74,25 +57,23 @@ class ScopeEdit:
             slots.append(slot)
         for slot in old:
             self.table.remove(slot)
-        recorded = {
-            key: value
-            for key, value in with_defaults(template, options).items()
-            if key != "python" or value != PYTHON.default or key in self.options_of(template)
-        }
-        self.templates[template.name] = Installed(recorded, self._source_of(template))
+        if template.name not in self.templates:  # All of them, so that people see what they can edit.
+            options = with_defaults(template, options)
+            options = {
+                key: value for key, value in options.items() if (key, value) != ("python", PYTHON.default)
+            }
+        self.templates[template.name] = Installed(options, source_of(template, self.target))
         self._installed[template.name] = template
         return slots
 
     def options_of(self, template: Template) -> Options:
-        """The options that the record has for a template."""
-        options = self.templates[template.name].options if template.name in self.templates else {}
-        for key, value in options.items():
-            try:
-                check_options(template, {key: value})
-            except HookctlError as error:
-                where = self.record.document.position(("templates", template.name, key))
-                raise HookctlError(error.problem, error.remedy, where) from None
-        return options
+        """The options that a template is installed with here; none if it is not."""
+        if template.name in self._installed:
+            return self.templates[template.name].options
+        if template.name in self.templates:
+            return checked_options(self.record, template)
+        launches = (launch_of(slot.handler) for slot in self.slots_of(template.name))
+        return next((launched_options(template, launch) for launch in launches if launch), {})
 
     def uninstall(self, name: str) -> None:
         for slot in self.slots_of(name):
@@ -120,10 +101,8 @@ class ScopeEdit:
             for name in self.templates:
                 if template := self._installed.get(name) or self.template(name):
                     self.scripts.write(template)
-        in_use = {launch.template for slot in self.table.slots() if (launch := launch_of(slot.handler))}
-        unused = (
-            self.scripts.unused({*self.templates, *in_use}) if self._installed or self._uninstalled else []
-        )
+        in_use = {*self.templates, *self.names_in_settings()}
+        unused = self.scripts.unused(in_use) if self._installed or self._uninstalled else []
         settings, parked = self.table.close()
         changed = not same(settings, plan.settings(target.settings).value)
         if not changed and [hook[:3] for hook in parked] == [hook[:3] for hook in self.record.disabled]:
@@ -146,12 +125,3 @@ class ScopeEdit:
             # A disabled hook may hold a credential, so the record is as private as the settings.
             mode = stat.S_IMODE(settings.stat().st_mode) & 0o666 if settings.exists() else None
             self.plan.write(path, content, "record", mode)
-
-    def _source_of(self, template: Template) -> str:
-        """A team's template is recorded by its path, but a shared file takes no machine path."""
-        root: Path = self.target.folder.parent
-        if is_built_in(template.name):
-            return ""
-        if self.target.scope != "user" and template.folder.is_relative_to(root):
-            return template.folder.relative_to(root).as_posix()
-        return "" if self.target.scope == "project" else template.folder.as_posix()

@@ -29,7 +29,7 @@ class ScriptFolder:
         self._ours |= files
         for name, content in files.items():
             present = self._read(name)
-            if present is not None and self._is_edited(name, present):
+            if self.is_edited(name):
                 self.edited[self._target.scripts / name] = content
                 continue
             if present is None or digest(present) != digest(content):
@@ -42,19 +42,21 @@ class ScriptFolder:
         needed = with_imports([*scripts, LAUNCHER, IGNORE] if scripts else [], self._read).keys() | scripts
         paths = []
         for name in sorted((self.digests.keys() | self._ours.keys()) - needed):
-            if (present := self._read(name)) is not None and self._is_edited(name, present):
+            if self.is_edited(name):
                 self._plan.notes.append(f"Kept {self._target.scripts / name}: it has been edited.")
-            elif present is not None:
+            elif self._read(name) is not None:
                 paths.append(self._confined(name))
             self.digests.pop(name, None)
         return paths
 
+    def is_edited(self, name: str) -> bool:
+        present = self._read(name)
+        if present is None or self._force or present == self._ours.get(name):
+            return False
+        return digest(present) not in (self.digests.get(name), digest(self._ours.get(name, b"\0")))
+
     def _read(self, name: str) -> bytes | None:
         return self._plan.read(self._target.scripts / name)
-
-    def _is_edited(self, name: str, present: bytes) -> bool:
-        known = (self.digests.get(name), name in self._ours and digest(self._ours[name]))
-        return not self._force and digest(present) not in known
 
     def _confined(self, name: str) -> Path:
         path = self._target.scripts / name

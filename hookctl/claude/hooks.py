@@ -58,18 +58,20 @@ class Hook(NamedTuple):
 
     @property
     def text(self) -> str:
-        """The command, URL, tool or prompt, as /hooks shows it."""
-        fields = self.fields
-        if "server" in fields and "tool" in fields:
-            return f"{fields['server']}/{fields['tool']}"
-        key = next((key for key in ("command", "url", "prompt", "module") if key in fields), None)
-        return (
-            " ".join(map(str, [fields[key], *as_list(fields.get("args"))])) if key else compact(self.handler)
-        )
+        return handler_text(self.handler)
 
     def stopped(self, status: Status, reason: str) -> "Hook":
         """This hook with a new status, unless it already does not run."""
         return self._replace(status=status, reason=reason) if self.runs else self
+
+
+def handler_text(handler: object) -> str:
+    """The command, URL, tool or prompt, as /hooks shows it."""
+    fields = as_object(handler)
+    if "server" in fields and "tool" in fields:
+        return f"{fields['server']}/{fields['tool']}"
+    key = next((key for key in ("command", "url", "prompt", "module") if key in fields), None)
+    return " ".join(map(str, [fields[key], *as_list(fields.get("args"))])) if key else compact(handler)
 
 
 def resolve(origin: Origin, declarations: Iterable[Declaration], problems: Iterable[Problem]) -> list[Hook]:

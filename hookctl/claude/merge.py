@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from hookctl.claude import keys
 from hookctl.claude.settings import Layer
-from hookctl.claude.trust import Trust
+from hookctl.claude.site import Site
+from hookctl.claude.trust import Trust, trust_of
 from hookctl.files.document import Position
 from hookctl.files.values import MISSING, Pointer, canonical, value_at
 
@@ -24,6 +25,10 @@ class Source(NamedTuple):
     def position(self) -> Position:
         return self.layer.document.position(self.pointer)
 
+    @property
+    def line(self) -> int:
+        return self.position.line
+
 
 class Leaf(NamedTuple):
     """One effective value or list item."""
@@ -36,24 +41,28 @@ class Leaf(NamedTuple):
 class Merged:
     """Merges on demand, so asking for one key costs only that key."""
 
-    def __init__(self, layers: list[Layer], trust: Trust) -> None:
+    def __init__(self, layers: list[Layer], trust: Trust, as_written: bool = False) -> None:
+        """`as_written` keeps what Claude Code would ignore."""
         self.layers = layers
-        self._ignored = {id(layer): _ignored_in(layer, layers, trust) for layer in layers}
+        self._loading = [layer for layer in layers if as_written or not layer.loss]
+        self._ignored = {
+            id(layer): {} if as_written else _ignored_in(layer, layers, trust) for layer in layers
+        }
 
     def get(self, *pointer: str, default: Any = None) -> Any:
         sources = self.sources(*pointer)
         return self._merge(pointer, sources, []) if sources else default
 
-    def leaves(self) -> tuple[Any, list[Leaf]]:
-        """The whole merged value, and where each part comes from."""
+    def leaves(self, *pointer: str) -> tuple[Any, list[Leaf]]:
+        """The merged value of a key, or MISSING; and where each part of it comes from."""
         leaves: list[Leaf] = []
-        sources = self.sources()
-        value = self._merge((), sources, leaves) if sources else {}
+        sources = self.sources(*pointer)
+        value = self._merge(pointer, sources, leaves) if sources else MISSING if pointer else {}
         return value, [leaf for leaf in leaves if leaf.pointer]
 
     def sources(self, *pointer: str) -> list[Source]:
         """Each file's value for a key, weakest first, without those that Claude Code ignores."""
-        found = [Source(layer, (), layer.written) for layer in self.layers if not layer.loss]
+        found = [Source(layer, (), layer.written) for layer in self._loading]
         for step in pointer:
             found = [
                 Source(layer, (*place, step), value[step])
@@ -105,6 +114,11 @@ class Merged:
             return {key: self._merge((*pointer, key), found, leaves) for key, found in children.items()}
         items = list(children.values())
         return [self._merge((*pointer, index), found, leaves) for index, found in enumerate(items)]
+
+
+def merge_for_reading(site: Site, layers: list[Layer]) -> Merged:
+    """As in a session, which starts only once the user has accepted the trust dialog."""
+    return Merged(layers, trust_of(site) or Trust.FULL)
 
 
 def _ignored_in(layer: Layer, layers: list[Layer], trust: Trust) -> dict[Pointer, str]:

@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from hookctl.catalog.readiness import placement_notes
 from hookctl.catalog.scope_edit import ScopeEdit
 from hookctl.catalog.selection import Choice, choose
-from hookctl.catalog.targets import Target
+from hookctl.catalog.targets import Target, target_for
 from hookctl.commands import completion
 from hookctl.commands.options import DryRun, Force, Format, Global, Reveal, Scope, chosen_scope, site_here
 from hookctl.commands.writing import Manner, change, conclude
@@ -106,8 +107,40 @@ def enable(
     conclude(plan, manner, f"Enabled {', '.join(names)}.", "Already enabled.")
 
 
-def move() -> None:
-    """Move."""
+def move(
+    names: Names,
+    to: Annotated[
+        str,
+        typer.Option(
+            "--to", metavar="SCOPE", help="Where to.", autocompletion=completion.scopes, show_default=False
+        ),
+    ],
+    scope: Scope = None,
+    user: Global = False,
+    dry_run: DryRun = False,
+    format: Format = "text",
+    reveal: Reveal = False,
+) -> None:
+    """Move hooks to another scope, with their scripts.
+
+    Examples:
+      hookctl move rm-guard --to user
+      hookctl move 3f9a1c --to project
+    """
+    from hookctl.catalog.moving import move_all
+
+    site, asked = site_here(), str(chosen_scope(to, False))
+    destination = target_for(site, asked)
+    choices = choose(site, names, chosen_scope(scope, user), outside=destination.scope)
+
+    def build(plan: Plan) -> None:
+        move_all(plan, site, [choice for choice in choices if choice.target != destination], destination)
+        plan.notes += placement_notes(site, destination, asked) if plan.steps else ()
+
+    manner, where = Manner(dry_run, format, reveal), f"{destination.scope} settings."
+    conclude(
+        change(site, build, manner), manner, f"Moved {', '.join(names)} to {where}", f"Already in {where}"
+    )
 
 
 def _each(

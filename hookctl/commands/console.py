@@ -54,8 +54,12 @@ class Console:
         """Something for the user to know or do. Paths in it are shortened."""
         self.paragraph(self.shorten(text), label=("! ", style))
 
+    def masked(self, value: Any, key: object = "") -> Any:
+        """A JSON value that is stored under `key`, fit to be shown."""
+        return value if self.reveal else mask_value(value, key)
+
     def json(self, value: Any, exact: bool = False) -> None:
-        shown = value if self.reveal or exact else mask_value(value)
+        shown = value if exact else self.masked(value)
         self.stream.write(json.dumps(shown, indent=2 if self.is_terminal else None) + "\n")
 
     def clean(self, text: str) -> str:

@@ -12,10 +12,16 @@ from hookctl.claude.loader import Setup
 from hookctl.claude.trust import Trust
 from hookctl.commands import completion
 from hookctl.commands.console import Console, counted, pad, width_of
-from hookctl.commands.hook_view import STATUS_COLOURS, matcher_of, show_problem, source_of, title_of
+from hookctl.commands.hook_view import (
+    STATUS_COLOURS,
+    matcher_of,
+    problems_json,
+    show_problem,
+    source_of,
+    title_of,
+)
 from hookctl.commands.options import AsJson, Global, Reveal, Settings, chosen_scope, known_event, site_here
 from hookctl.files.values import Json, compact
-from hookctl.masking import mask_value
 
 _MAX_PROBLEMS = 10
 _INDENT = 20  # The id and source columns.
@@ -56,7 +62,7 @@ def list_hooks(
     hooks = [hook for hook in setup.hooks if event in (None, hook.event) and scope in (None, hook.scope)]
     hooks = hooks if name is None else select(hooks, name)
     if as_json:
-        out.json({"hooks": [_hook_json(hook) for hook in hooks], "problems": _problems_json(setup)})
+        out.json({"hooks": [_hook_json(hook) for hook in hooks], "problems": problems_json(setup.problems)})
     elif name is not None:
         for number, hook in enumerate(hooks):
             if number:
@@ -83,20 +89,6 @@ def _hook_json(hook: Hook) -> Json:
         "status": hook.status,
         "reason": hook.reason or None,
     }
-
-
-def _problems_json(setup: Setup) -> list[Json]:
-    return [
-        {
-            "file": str(file),
-            "line": line,
-            "column": column,
-            "effect": problem.effect,
-            "message": problem.message,
-        }
-        for problem in setup.problems
-        for file, line, column in [problem.position]
-    ]
 
 
 def _show_list(out: Console, hooks: list[Hook], filtered: bool) -> None:
@@ -173,7 +165,7 @@ def _show_footer(out: Console, setup: Setup, hooks: list[Hook]) -> None:
 
 def _show_detail(out: Console, hook: Hook) -> None:
     out.line((f"{hook.id}  {template_of(hook) or hook.type} hook on {hook.event}", "bold"))
-    fields = hook.fields if out.reveal else mask_value(hook.fields)
+    fields = out.masked(hook.fields)
     rows = [
         ("Status", f"{hook.status}: {hook.reason}" if hook.reason else hook.status),
         ("Source", f"{hook.scope} {hook.origin.owner}".strip()),

@@ -8,6 +8,7 @@ from hookctl.editing.journal import Change, FileChange, digest
 from hookctl.editing.patches import aligned_values, patch_between
 from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
+from hookctl.files.tree import DISK
 from hookctl.files.values import MISSING, Pointer, canonical, dotted, same
 
 _REMEDY = "Nothing was changed. Put that back and try again, or skip this step with `hookctl undo --forget`."
@@ -17,18 +18,22 @@ class _Conflict(Exception):
     pass
 
 
-def changes_in(changes: list[Change], folder: Path) -> list[Change]:
-    """Those made from a folder, or to the settings that it holds; newest first."""
+def changes_in(changes: list[Change], project: Path) -> list[Change]:
+    """Those made from a project, or to the files in its `.claude` folder; newest first."""
+    folder = DISK.resolve(project / ".claude")
     return [
         change
         for change in reversed(changes)
-        if change.place == str(folder)
-        or any(Path(file.path).parent in (folder, folder / ".claude") for file in change.files)
+        if change.place == str(project) or any(Path(file.path).parent == folder for file in change.files)
     ]
 
 
+def changes_to(changes: list[Change], paths: list[Path]) -> list[Change]:
+    real = {str(DISK.resolve(path)) for path in paths}
+    return [change for change in reversed(changes) if any(file.path in real for file in change.files)]
+
+
 def plan_undo(plan: Plan, change: Change) -> None:
-    plan.undoes = change
     for file in reversed(change.files):
         path = Path(file.path)
         now = digest(plan.read(path))
@@ -36,6 +41,8 @@ def plan_undo(plan: Plan, change: Change) -> None:
             plan.write(path, plan.journal.content(file.before), file.kind, file.mode)
         elif now == file.before or file.kind == "ignore":
             continue  # Never written, as the command was killed; or harmless to leave.
+        elif file.kind == "script":
+            plan.notes.append(f"Left {path} as it is: it has changed since.")
         elif file.kind == "settings" and now is not None:
             _merge_into(plan, path, file, change.label)
         else:

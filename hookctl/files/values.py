@@ -43,6 +43,11 @@ def value_at(value: Any, pointer: Pointer, default: Any = None) -> Any:
     return value
 
 
+def overlaps(one: Pointer, other: Pointer) -> bool:
+    """Whether either is at or below the other."""
+    return all(str(left) == str(right) for left, right in zip(one, other, strict=False))
+
+
 def pointer_text(pointer: Pointer) -> str:
     """RFC 6901."""
     return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in pointer)

@@ -1,0 +1,44 @@
+"""What must never go into the project's shared files: credentials, and paths of this machine."""
+
+import re
+from typing import Any
+
+from hookctl.catalog.targets import Target
+from hookctl.errors import HookctlError
+from hookctl.files.values import compact
+from hookctl.masking import credentials_in, holds_credential
+
+_PERSONAL_FOLDER = re.compile(r"(?<![\w.}/~-])(?:/home/|/Users/|/root/|[A-Za-z]:[\\/]+Users[\\/])[^\s\"']*")
+
+
+def check_shareable(target: Target, value: Any, holder: str) -> None:
+    """Refuse a JSON value for the project scope. `holder` starts the sentence: "the hook holds"."""
+    if target.scope == "project":
+        _check(target, compact(value), holds_credential(value), holder)
+
+
+def check_shareable_script(target: Target, content: bytes, holder: str) -> None:
+    if target.scope == "project":
+        text = content.decode(errors="replace")
+        # Code is full of `key=name`, so only a value that looks generated counts.
+        values = (text[start:end] for start, end in credentials_in(text))
+        _check(target, text, any(len(value) >= 12 and re.search(r"\d", value) for value in values), holder)
+
+
+def _check(target: Target, text: str, has_credential: bool, holder: str) -> None:
+    remedy = "The project's files are shared. {}, or use the local scope."
+    if has_credential:
+        raise HookctlError(f"{holder} a credential", remedy.format("Read it from a variable"))
+    folders = [
+        folder.as_posix()
+        for folder in (target.folder.parent, target.home)
+        if folder and folder.parent != folder
+    ]
+    own = (
+        re.search(rf"(?<![\w.}}/~-])(?:{'|'.join(map(re.escape, folders))})(?![\w.-])", text)
+        if folders
+        else None
+    )
+    if found := own or _PERSONAL_FOLDER.search(text):
+        advice = "Write it from $CLAUDE_PROJECT_DIR or $HOME"
+        raise HookctlError(f"{holder} a path of this machine, {found[0]}", remedy.format(advice))

@@ -1,0 +1,118 @@
+"""Settings as text: one row for each value, list item or hook, with its origin."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hookctl.claude.keys import KNOWN_KEYS
+from hookctl.claude.merge import Leaf, Source
+from hookctl.claude.origins import Origins
+from hookctl.commands.console import Console, pad, width_of
+from hookctl.commands.hook_view import handler_title, show_problem
+from hookctl.errors import suggest
+from hookctl.files.values import Pointer, compact, dotted, value_at
+
+_HANDLER_DEPTH = 5  # hooks.EVENT.0.hooks.0
+
+
+class _Row(NamedTuple):
+    text: str
+    source: Source | None = None
+    style: str = ""
+
+
+def show_origins(out: Console, origins: Origins, key: Pointer, as_written: bool) -> None:
+    """What Claude Code ignores is marked in place if it is shown `as_written`, and else listed last."""
+    reasons = {(id(source.layer), source.pointer): reason for source, reason in origins.ignored if as_written}
+    rows = list(_rows(out, origins.leaves, reasons))
+    if origins.ignored and not as_written:
+        rows += [*[_Row("")] * bool(rows), _Row("Ignored by Claude Code", style="bold")]
+        for source, reason in origins.ignored:
+            rows += [_Row(_assignment(out, source), source, "dim"), _Row(f"    {reason}", style="yellow")]
+    _show_rows(out, rows)
+    if key and not origins.leaves:
+        hint = suggest(str(key[0]), KNOWN_KEYS) if key[0] not in KNOWN_KEYS else ""
+        out.paragraph(f"{dotted(key)} is not set. {hint}".strip())
+    elif not rows and not origins.losses:
+        out.line("No settings here.")
+    awaited = set(filter(None, (origins.awaited_key(leaf.source) for leaf in origins.leaves)))
+    if awaited or origins.losses:
+        out.line()
+    for problem in origins.losses:
+        show_problem(out, problem)
+    if awaited:
+        names = " and ".join(sorted(map(dotted, awaited)))
+        out.note(f"The project's {names} will apply once you trust this folder.", "dim")
+
+
+def _rows(out: Console, leaves: list[Leaf], reasons: dict[tuple[int, Pointer], str]) -> Iterator[_Row]:
+    heading = None
+    for pointer, source, overrides in _items(leaves):
+        if type(pointer[-1]) is not int:
+            heading = None
+            yield _Row(_assignment(out, source), source)
+        else:
+            is_hook = pointer[0] == "hooks" and len(pointer) == _HANDLER_DEPTH
+            if heading != (heading := pointer[:2] if is_hook else pointer[:-1]):
+                yield _Row(dotted(heading), style="bold")
+            yield _Row(f"  - {_hook(out, source) if is_hook else _value(out, source)}", source)
+        for other in overrides:
+            yield _Row(
+                "    also in" if other.value == source.value else f"    overrides {_value(out, other)}",
+                other,
+                "dim",
+            )
+        for end in range(len(source.pointer) + 1) if reasons else ():
+            if reason := reasons.get((id(source.layer), source.pointer[:end])):
+                yield _Row(f"    ignored: {reason}", style="yellow")
+
+
+def _items(leaves: list[Leaf]) -> Iterator[Leaf]:
+    """The leaves, with those inside one list item or hook folded into it."""
+    last = None
+    for leaf in leaves:
+        pointer, (layer, place, _), _ = leaf
+        depth = next((end for end, step in enumerate(pointer, 1) if type(step) is int), len(pointer))
+        if (
+            pointer[0] == "hooks"
+            and depth == 3
+            and isinstance(value_at(layer.written, (*place[:3], "hooks")), list)
+        ):
+            if len(pointer) < _HANDLER_DEPTH or pointer[3] != "hooks":
+                continue  # A group's matcher is shown with each of its hooks.
+            depth = _HANDLER_DEPTH
+        if depth == len(pointer):
+            yield leaf
+        elif last != (last := pointer[:depth]):
+            yield Leaf(last, Source(layer, place[:depth], value_at(layer.written, place[:depth])), [])
+
+
+def _value(out: Console, source: Source) -> str:
+    return compact(out.masked(source.value, source.pointer[-1]))
+
+
+def _assignment(out: Console, source: Source) -> str:
+    return f"{dotted(source.pointer)} = {_value(out, source)}"
+
+
+def _hook(out: Console, source: Source) -> str:
+    matcher = value_at(source.layer.written, (*source.pointer[:3], "matcher"))
+    return f"{f'[{matcher}] ' if matcher else ''}{handler_title(out, source.value)}"
+
+
+def _show_rows(out: Console, rows: list[_Row]) -> None:
+    layers = {id(row.source.layer): row.source.layer for row in rows if row.source}
+    labels = {
+        key: f"{layer.scope:<7} {out.clean(out.path(layer.document.path))}:" for key, layer in layers.items()
+    }
+    room = max(0, out.width - max((width_of(label) + 6 for label in labels.values()), default=0))
+    column = min(room, max((len(row.text) for row in rows if row.source), default=0))
+    for text, source, style in rows:
+        indent = len(text) - len(text.lstrip())
+        if source is None:
+            out.paragraph(text.strip(), style, indent)
+            continue
+        shown = out.clean(text)
+        if out.is_terminal and width_of(shown) > column:  # A value is never cut: its origin moves down.
+            out.paragraph(text.strip(), style, indent)
+            shown = ""
+        out.raw((pad(shown, column), style), "  ", (f"{labels[id(source.layer)]}{source.line}", "dim"))

@@ -1,0 +1,79 @@
+"""`hookctl undo`"""
+
+import os
+import time
+from typing import Annotated
+
+import typer
+
+from hookctl.catalog.targets import target_for
+from hookctl.commands.console import Console
+from hookctl.commands.options import AsJson, DryRun, Format, Global, Reveal, Scope, chosen_scope, site_here
+from hookctl.commands.writing import Manner, change, conclude
+from hookctl.editing.journal import Change, Journal
+from hookctl.editing.plan import Plan
+from hookctl.editing.transaction import state_folder
+from hookctl.editing.undo import changes_in, changes_to, plan_undo
+from hookctl.errors import HookctlError
+
+
+def undo(
+    listing: Annotated[bool, typer.Option("--list", help="Show the changes that can be undone.")] = False,
+    forget: Annotated[bool, typer.Option("--forget", help="Keep the last change, and skip past it.")] = False,
+    scope: Scope = None,
+    user: Global = False,
+    as_json: AsJson = False,
+    dry_run: DryRun = False,
+    format: Format = "text",
+    reveal: Reveal = False,
+) -> None:
+    """Reverse the last change that hookctl made here. Repeat it to go further back.
+
+    Examples:
+      hookctl undo
+      hookctl undo --list
+      hookctl undo -g      the last change to user settings, wherever it was made
+    """
+    site, scope = site_here(), chosen_scope(scope, user)
+
+    def here(journal: Journal) -> list[Change]:
+        if scope is None:
+            return changes_in(journal.changes, site.root)
+        target = target_for(site, scope)
+        return changes_to(journal.changes, [target.settings, target.record])
+
+    def build(plan: Plan) -> None:
+        if not (changes := here(plan.journal)):
+            raise HookctlError("there is nothing to undo here", "`hookctl undo -g` looks at user settings.")
+        plan.undoes = changes[0]
+        if not forget:
+            plan_undo(plan, changes[0])
+
+    if listing or as_json:
+        _show(Console(reveal), here(Journal(state_folder(os.environ))), as_json)
+        return
+    manner = Manner(dry_run, format, reveal)
+    plan = change(site, build, manner)
+    label = f"`hookctl {plan.undoes and plan.undoes.label}`"
+    skipped = f"{'Would skip' if dry_run else 'Skipped'} past {label}; no file changes."
+    conclude(plan, manner, f"Undid {label}.", skipped)
+
+
+def _show(out: Console, changes: list[Change], as_json: bool) -> None:
+    rows = [
+        (
+            time.strftime("%Y-%m-%d %H:%M", time.localtime(one.time)),
+            one.label,
+            [file.path for file in one.files],
+        )
+        for one in changes
+    ]
+    if as_json:
+        out.json(
+            {"changes": [{"time": when, "command": label, "files": files} for when, label, files in rows]}
+        )
+        return
+    for number, (when, label, _) in enumerate(rows, 1):
+        out.raw((f"{number:>3}  {when}  ", "dim"), out.fit(f"hookctl {label}", max(20, out.width - 23)))
+    if not rows:
+        out.line("Nothing to undo here.")

@@ -1,0 +1,1 @@
+"""Comparing two sets of settings by what they mean."""

@@ -1,0 +1,107 @@
+"""Patches for one key: set it, unset it, or add to and take from its list."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from hookctl.editing.patches import Patch
+from hookctl.errors import HookctlError
+from hookctl.files.document import JsonDocument
+from hookctl.files.values import (
+    MISSING,
+    Json,
+    Pointer,
+    canonical,
+    dotted,
+    kind_of,
+    parse_pointer,
+    pointer_text,
+    value_at,
+)
+
+_NAMED_BY_USERS = ("env", "enabledPlugins", "modelOverrides", "skillOverrides")  # Their keys may hold dots.
+
+
+def parse_key(text: str) -> Pointer:
+    """A JSON Pointer, or a dotted key such as `permissions.allow[0]`."""
+    if text.startswith("/"):
+        return parse_pointer(text)
+    first, _, rest = text.partition(".")
+    steps = (
+        [first, rest] if first in _NAMED_BY_USERS and rest else re.sub(r"\[(\d+)\]", r".\1", text).split(".")
+    )
+    if not all(steps):
+        raise HookctlError(f"{text!r} is not a key", "Write it as permissions.allow or /permissions/allow.")
+    return tuple(steps)
+
+
+def parse_value(text: str) -> Any:
+    """JSON, or else the text itself."""
+    document = JsonDocument(Path("VALUE"), text.encode(errors="surrogateescape"))
+    if document.fault and document.fault.ours:
+        raise HookctlError(f"cannot use this value: {document.fault.message}")
+    return text if document.fault or not text.strip() else document.value
+
+
+def setting(document: JsonDocument, pointer: Pointer, value: Any) -> Patch:
+    """Creates the objects on the way, and never replaces a value to make room for them."""
+    if value_at(document.value, pointer, MISSING) is not MISSING:
+        return [{"op": "replace", "path": pointer_text(pointer), "value": value}]
+    *holder, last = pointer
+    parent = value_at(document.value, tuple(holder), MISSING)
+    if parent is MISSING:
+        return setting(document, tuple(holder), {last: value})
+    if not isinstance(parent, dict) and not (isinstance(parent, list) and last in ("-", str(len(parent)))):
+        problem = f"{dotted(tuple(holder))} is {kind_of(parent)}, with no {last!r} in it"
+        remedy = "--append adds to a list." if isinstance(parent, list) else "Unset it first."
+        raise HookctlError(problem, remedy, document.position(tuple(holder)))
+    return [{"op": "add", "path": pointer_text(pointer), "value": value}]
+
+
+def unsetting(document: JsonDocument, pointer: Pointer) -> Patch:
+    present = value_at(document.value, pointer, MISSING) is not MISSING
+    return [{"op": "remove", "path": pointer_text(pointer)}] if present else []
+
+
+def appending(document: JsonDocument, pointer: Pointer, items: list[Any]) -> Patch:
+    """Items that the list already has are not added again."""
+    fresh = {canonical(item): item for item in items}
+    if (present := _list_at(document, pointer)) is None:
+        return setting(document, pointer, list(fresh.values()))
+    known = set(map(canonical, present))
+    path = pointer_text((*pointer, "-"))
+    return [{"op": "add", "path": path, "value": item} for key, item in fresh.items() if key not in known]
+
+
+def removing(document: JsonDocument, pointer: Pointer, items: list[Any]) -> Patch:
+    unwanted = set(map(canonical, items))
+    found = [
+        index for index, item in enumerate(_list_at(document, pointer) or ()) if canonical(item) in unwanted
+    ]
+    return [{"op": "remove", "path": pointer_text((*pointer, index))} for index in reversed(found)]
+
+
+def without_empty_holders(settings: Json, pointer: Pointer) -> list[Json]:
+    """`settings`, then the same without each empty list or object on the way to `pointer` in turn."""
+    versions = [settings]
+    for end in range(len(pointer), 0, -1):
+        if value_at(versions[-1], pointer[:end]) in ({}, []):
+            versions.append(_without(versions[-1], pointer[:end]))
+    return versions
+
+
+def _without(value: Any, pointer: Pointer) -> Any:
+    if not isinstance(value, dict):
+        return value
+    first, *rest = pointer
+    if rest:
+        return {**value, first: _without(value[first], tuple(rest))}
+    return {key: item for key, item in value.items() if key != first}
+
+
+def _list_at(document: JsonDocument, pointer: Pointer) -> list[Any] | None:
+    value = value_at(document.value, pointer, MISSING)
+    if value is not MISSING and not isinstance(value, list):
+        problem = f"{dotted(pointer)} is {kind_of(value)}, not a list"
+        raise HookctlError(problem, "Set it without --append or --remove.", document.position(pointer))
+    return None if value is MISSING else value
