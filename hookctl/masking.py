@@ -1,6 +1,7 @@
 """Hiding credentials in what is printed for reading."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from hookctl.runtime.secrets import find_secrets
@@ -12,34 +13,39 @@ _NAME = (
     rf"(?:(?i:(?<![a-z])(?:api|access|auth|secret|private|pg)?(?:{_WORDS}))"
     r"|(?<=[a-z])(?:Key|Token|Secret|Password))"
 )
-_SECRET_NAME = re.compile(rf"{_NAME}\Z")
 _SCHEME = r"(?:(?i:bearer|basic|token) +)?"
 _WORD = r"""[^\s"'\\&;|,)]"""
-_HINTS = re.compile(r"(?i)key|token|secret|pass|pwd|pat\b|credential|auth|cookie|dsn|bearer|@|-u|[?&]sig=")
-# In each pattern, the group is the credential.
-_IN_TEXT = (
-    rf'{_NAME}"\s*:\s*"{_SCHEME}((?:[^"\\]|\\.)+)"',
-    rf"""{_NAME}=\\?["']{_SCHEME}([^"'\\]+)""",
-    rf"{_NAME}={_SCHEME}({_WORD}+)",
-    rf"(?:(?i:authorization|cookie)|-{_NAME}): *{_SCHEME}({_WORD}{{6,}})",
-    rf"""--[\w-]{{0,30}}?{_NAME}(?:",)?\s+\\?["']?(?!-)({_WORD}{{6,}})""",
-    rf"(?i:bearer) +({_WORD}{{8,}})",
-    rf"[?&]sig=({_WORD}+)",
-    r"""://[^\s:/@"']*:([^\s/@"']+)@""",
-    r"""https?://([^\s:/@"']{16,})@""",
-    rf"""(?<![\w-])(?:-u|--user) +\\?["']?[\w.@-]+:(?!\d+\b)({_WORD}+)""",
+# Nearly all text is clean, so a cheap test comes before each pattern is even compiled.
+_NAME_HINT = re.compile(r"key|token|secret|pass|pwd|pat\b|credential|auth|cookie|dsn")
+_FORMAT_HINT = re.compile(r"[\w+/-]{16}|://")
+# Text that must be present, and a pattern whose group is the credential.
+_AFTER_NAME = (
+    ('"', rf'{_NAME}"\s*:\s*"{_SCHEME}((?:[^"\\]|\\.)+)"'),
+    ("=", rf"""{_NAME}=\\?["']{_SCHEME}([^"'\\]+)"""),
+    ("=", rf"{_NAME}={_SCHEME}({_WORD}+)"),
+    (":", rf"(?:(?i:authorization|cookie)|-{_NAME}): *{_SCHEME}({_WORD}{{6,}})"),
+    ("--", rf"""--[\w-]{{0,30}}?{_NAME}(?:",)?\s+\\?["']?(?!-)({_WORD}{{6,}})"""),
+)
+_UNNAMED = (
+    ("bearer", rf"(?i:bearer) +({_WORD}{{8,}})"),
+    ("sig=", rf"[?&]sig=({_WORD}+)"),
+    ("://", r"""://[^\s:/@"']*:([^\s/@"']+)@"""),
+    ("://", r"""https?://([^\s:/@"']{16,})@"""),
+    ("-u", rf"""(?<![\w-])(?:-u|--user) +\\?["']?[\w.@-]+:(?!\d+\b)({_WORD}+)"""),
 )
 
 
 def credentials_in(text: str) -> list[tuple[int, int]]:
     """The spans of known token formats, and of values that their surroundings mark as secret."""
-    spans = [(start, end) for _, start, end in find_secrets(text)] if len(text) >= 16 else []
-    if _HINTS.search(text):
-        matches = (match for pattern in _IN_TEXT for match in re.finditer(pattern, text))
-        spans += [match.span(1) for match in matches if _is_literal(match[1])]
+    spans = [(start, end) for _, start, end in find_secrets(text)] if _FORMAT_HINT.search(text) else []
+    lowered = text.lower()
+    for needle, pattern in _UNNAMED + _AFTER_NAME if _NAME_HINT.search(lowered) else _UNNAMED:
+        if needle in lowered:
+            spans += [match.span(1) for match in re.finditer(pattern, text) if _is_literal(match[1])]
     return sorted(spans)
 
 
+@lru_cache(maxsize=1024)
 def mask_text(text: str) -> str:
     parts, done = [], 0
     for start, end in credentials_in(text):
@@ -58,7 +64,7 @@ def mask_value(value: Any, key: object = "") -> Any:
         return [mask_value(item, flag) for item, flag in zip(value, flags, strict=False)]
     if not isinstance(value, str):
         return value
-    return MASK if key and _SECRET_NAME.search(str(key)[-40:]) and _is_literal(value) else mask_text(value)
+    return MASK if _names_secret(key) and _is_literal(value) else mask_text(value)
 
 
 def mask_words(words: list[str]) -> list[str]:
@@ -68,6 +74,12 @@ def mask_words(words: list[str]) -> list[str]:
 
 def holds_credential(value: Any) -> bool:
     return bool(mask_value(value) != value)
+
+
+@lru_cache(maxsize=1024)
+def _names_secret(key: object) -> bool:
+    name = str(key)[-40:]
+    return bool(_NAME_HINT.search(name.lower()) and re.search(rf"{_NAME}\Z", name))
 
 
 def _is_literal(value: str) -> bool:

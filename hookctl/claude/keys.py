@@ -150,6 +150,7 @@ MANAGED_ONLY = _pointers(
 )
 # Ignored in a project's two files.
 NOT_FROM_PROJECT = _pointers(
+    "axScreenReader sandbox.network.strictAllowlist "
     "appendPlugins autoMode footerLinksRegexes pluginConfigs prependPlugins processWrapper "
     "skipAutoPermissionPrompt spellcheck sshConfigs sandbox.allowAppleEvents sandbox.filesystem.disabled "
     "sandbox.network.tlsTerminate sandbox.ripgrep env.HOME env.TMPDIR env.CLAUDE_PROJECT_DIR "
@@ -159,7 +160,7 @@ NOT_FROM_PROJECT = _pointers(
     "env.XDG_CACHE_HOME env.XDG_CONFIG_HOME env.XDG_DATA_HOME env.XDG_RUNTIME_DIR env.XDG_STATE_HOME"
 )
 # Ignored in the shared project file only.
-NOT_FROM_SHARED = _pointers("skipDangerousModePermissionPrompt useAutoModeDuringPlan")
+NOT_FROM_SHARED = _pointers("skipDangerousModePermissionPrompt syncClaudeAiSkills useAutoModeDuringPlan")
 # Ignored in the shared project file until the folder is trusted.
 NEEDS_TRUST = _pointers(
     "permissions.allow permissions.additionalDirectories enableAllProjectMcpServers enabledMcpjsonServers "

@@ -10,9 +10,6 @@ from hookctl.claude.trust import Trust, trust_of
 from hookctl.files.document import Position
 from hookctl.files.values import MISSING, Pointer, canonical, value_at
 
-# Every other list is a union, and every other object is merged by key.
-_REPLACED_WHOLE = (("fallbackModel",),)
-
 
 class Source(NamedTuple):
     """A value as one file has it."""
@@ -27,7 +24,7 @@ class Source(NamedTuple):
 
     @property
     def line(self) -> int:
-        return self.position.line
+        return self.layer.document.line(self.pointer)
 
 
 class Leaf(NamedTuple):
@@ -91,25 +88,20 @@ class Merged:
 
     def _merge(self, pointer: Pointer, sources: list[Source], leaves: list[Leaf]) -> Any:
         kind = type(sources[-1].value)
-        if pointer in _REPLACED_WHOLE or (len(pointer) == 2 and pointer[0] == "extraKnownMarketplaces"):
-            kind = type(None)
-        elif pointer[:1] == ("env",) and len(pointer) == 2:
-            kind = str
-        children: dict[Any, list[Source]] = {}
-        for source in sources if kind in (dict, list) else ():
+        if (kind is not dict and kind is not list) or _replaces_whole(pointer, sources[-1].layer.scope):
+            leaves.append(Leaf(pointer, sources[-1], sources[-2::-1]))
+            return sources[-1].value
+        children: dict[object, list[Source]] = {}
+        for source in sources:
             if type(source.value) is not kind:
                 children.clear()
                 continue
             for child in self._children(source):
-                # Claude Code compares objects by identity, so only plain items count as repeats.
-                plain = kind is list and not isinstance(child.value, dict | list)
-                key = (
-                    child.pointer[-1] if kind is dict else canonical(child.value) if plain else len(children)
-                )
+                key = child.pointer[-1] if kind is dict else _identity(child.value)
                 children.setdefault(key, []).append(child)
         if not children:
             leaves.append(Leaf(pointer, sources[-1], sources[-2::-1]))
-            return kind() if kind in (dict, list) else sources[-1].value
+            return kind()
         if kind is dict:
             return {key: self._merge((*pointer, key), found, leaves) for key, found in children.items()}
         items = list(children.values())
@@ -119,6 +111,18 @@ class Merged:
 def merge_for_reading(site: Site, layers: list[Layer]) -> Merged:
     """As in a session, which starts only once the user has accepted the trust dialog."""
     return Merged(layers, trust_of(site) or Trust.FULL)
+
+
+def _replaces_whole(pointer: Pointer, scope: str) -> bool:
+    """Every other list is a union, and every other object is merged by key."""
+    if len(pointer) == 2:
+        return pointer[0] in ("env", "extraKnownMarketplaces")
+    return pointer == ("fallbackModel",) or (pointer == ("availableModels",) and scope == "managed")
+
+
+def _identity(item: Any) -> object:
+    """Only plain items count as repeats: Claude Code compares objects by identity."""
+    return item if type(item) is str else object() if isinstance(item, dict | list) else (canonical(item),)
 
 
 def _ignored_in(layer: Layer, layers: list[Layer], trust: Trust) -> dict[Pointer, str]:

@@ -16,13 +16,7 @@ class Origins(NamedTuple):
     leaves: list[Leaf]
     ignored: list[tuple[Source, str]]
     losses: list[Problem]
-    untrusted: bool
-
-    def awaited_key(self, source: Source) -> Pointer | None:
-        """The key above a value that takes effect only once the folder is trusted."""
-        if self.untrusted and source.layer.scope == "project":
-            return next((key for key in (source.pointer[:1], source.pointer[:2]) if key in NEEDS_TRUST), None)
-        return None
+    awaited: list[Pointer]  # The project's keys that take effect only once the folder is trusted.
 
 
 def origins_of(site: Site, key: Pointer, scope: str | None) -> Origins:
@@ -37,7 +31,9 @@ def origins_of(site: Site, key: Pointer, scope: str | None) -> Origins:
     ]
     settings, leaves = _part(Merged(layers, Trust.FULL, as_written=True) if scope else effective, key)
     losses = [layer.loss for layer in layers if layer.loss]
-    return Origins(settings, leaves, ignored, losses, trust_of(site) == Trust.NONE)
+    shared = next((layer.written for layer in layers if layer.scope == "project" and not layer.loss), {})
+    awaited = [place for place in NEEDS_TRUST if value_at(shared, place) and overlaps(place, key)]
+    return Origins(settings, leaves, ignored, losses, awaited if awaited and not trust_of(site) else [])
 
 
 def _part(merged: Merged, key: Pointer) -> tuple[Json, list[Leaf]]:

@@ -1,5 +1,6 @@
 """The entry point. A command's module is imported only when that command is wanted."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -107,6 +108,7 @@ def hookctl(
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # A run is short and makes few cycles; collecting often would cost a third.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

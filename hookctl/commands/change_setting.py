@@ -1,7 +1,9 @@
 """`hookctl set`, `unset` and `apply`"""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -9,22 +11,20 @@ import typer
 
 from hookctl.catalog.git_exclude import exclude_local_files
 from hookctl.catalog.readiness import placement_notes
-from hookctl.catalog.targets import Target, target_for
-from hookctl.claude.keys import KNOWN_KEYS
-from hookctl.claude.merge import merge_for_reading
-from hookctl.claude.settings import SETTINGS_SCOPES, Layer, judge, read_layers
+from hookctl.catalog.targets import target_for
 from hookctl.claude.shapes import TEXT, mismatches, one_of
-from hookctl.claude.site import Site
 from hookctl.commands import completion
 from hookctl.commands.options import DryRun, Format, Global, Reveal, Scope, chosen_scope, site_here
 from hookctl.commands.writing import Manner, change, conclude, holds_secret
 from hookctl.editing import key_edits
+from hookctl.editing.effects import effects_of, merged_with
 from hookctl.editing.patches import Patch, patched
 from hookctl.editing.plan import Plan
-from hookctl.errors import HookctlError, suggest
+from hookctl.errors import HookctlError
 from hookctl.files.document import JsonDocument, read_json
-from hookctl.files.values import Pointer, dotted, overlaps
+from hookctl.files.values import Pointer, dotted
 
+_MAX_NOTES = 8
 _MAX_PATCH_BYTES = 32 * 1024 * 1024
 _PATCH = [{"op!": one_of("add", "remove", "replace", "move", "copy", "test"), "path!": TEXT, "from": TEXT}]
 Key = Annotated[
@@ -61,7 +61,8 @@ def set_value(
         return key_edits.setting(document, pointer, value)
 
     verb = "Added to" if append else "Removed from" if remove else "Set"
-    _edit(patch, pointer, remove, verb, chosen_scope(scope, user), Manner(dry_run, format, reveal))
+    manner = Manner(dry_run, format, reveal)
+    _edit(patch, f"{verb} {dotted(pointer)}", chosen_scope(scope, user), manner, pointer if remove else ())
 
 
 def unset(
@@ -79,14 +80,8 @@ def unset(
       hookctl unset env.DEBUG --scope local
     """
     pointer, manner = key_edits.parse_key(key), Manner(dry_run, format, reveal)
-    _edit(
-        lambda old: key_edits.unsetting(old, pointer),
-        pointer,
-        True,
-        "Unset",
-        chosen_scope(scope, user),
-        manner,
-    )
+    patch = partial(key_edits.unsetting, pointer=pointer)
+    _edit(patch, f"Unset {dotted(pointer)}", chosen_scope(scope, user), manner, pointer)
 
 
 def apply(
@@ -104,78 +99,34 @@ def apply(
       hookctl diff project ../api --format patch | hookctl apply -
     """
     patch = _read_patch(source)
-    _edit(
-        lambda _: patch,
-        (),
-        False,
-        "Applied the patch",
-        chosen_scope(scope, user),
-        Manner(dry_run, format, reveal),
-    )
+    _edit(lambda _: patch, "Applied the patch", chosen_scope(scope, user), Manner(dry_run, format, reveal))
 
 
 def _edit(
-    make: Callable[[JsonDocument], Patch],
-    pointer: Pointer,
-    takes_back: bool,
-    verb: str,
-    scope: str | None,
-    manner: Manner,
+    make: Callable[[JsonDocument], Patch], what: str, scope: str | None, manner: Manner, taken: Pointer = ()
 ) -> None:
+    """`taken` is the key from which the edit takes something away, if it does."""
     site, scope = site_here(), scope or "project"
     target = target_for(site, scope)
-    patch: Patch = []
 
     def build(plan: Plan) -> None:
-        document = plan.settings(target.settings)
-        patch[:] = make(document)
-        restore = (
-            key_edits.without_empty_holders(patched(document.value, patch), pointer) if takes_back else []
-        )
+        old = plan.settings(target.settings)
+        patch = make(old)
+        restore = key_edits.without_empty_holders(patched(old.value, patch), taken) if taken else []
         plan.patch(target.settings, patch, restore)
         if plan.steps:
             exclude_local_files(plan, target)
             plan.notes += placement_notes(site, target, scope)
+        if target.scope == "project" and holds_secret(patch):
+            plan.notes.append(
+                "That looks like a credential, and this file is shared. --scope local is private."
+            )
+        merged = merged_with(site, target.scope, new := plan.settings(target.settings))
+        notes = (note for operation in patch[:_MAX_NOTES] for note in effects_of(operation, old, new, merged))
+        plan.notes += islice(notes, _MAX_NOTES)
 
-    plan = change(site, build, manner)
-    if target.scope == "project" and holds_secret(patch):
-        plan.notes.append("That looks like a credential, and this file is shared. --scope local is private.")
-    written = [
-        key_edits.parse_key(op["path"]) for op in patch if op["path"] and op["op"] not in ("remove", "test")
-    ]
-    plan.notes += _effects(site, target, plan, [pointer] if pointer else written[:100], takes_back)
     where = f"in {target.scope} settings."
-    unchanged = f"Nothing to change {where}"
-    conclude(plan, manner, " ".join(filter(None, [verb, dotted(pointer), where])), unchanged)
-
-
-def _effects(
-    site: Site, target: Target, plan: Plan, pointers: list[Pointer], takes_back: bool
-) -> Iterator[str]:
-    """What keeps the change from being the last word."""
-    ours = plan.document(target.settings, plan.read(target.settings))
-    merged = merge_for_reading(site, _layers_with(site, target, ours))
-    ignored = [(source, reason) for source, reason in merged.ignored() if source.layer.document is ours]
-    for pointer in pointers:
-        key = str(pointer[0])
-        if key not in KNOWN_KEYS and not takes_back:
-            yield f"Claude Code does not know the key {key}. {suggest(key, KNOWN_KEYS)}".strip()
-        for source, reason in ignored:
-            if overlaps(source.pointer, pointer):
-                yield f"Claude Code ignores {dotted(source.pointer)} here: {reason}."
-        for leaf in merged.leaves(*map(str, pointer))[1]:
-            winner = leaf.source
-            overridden = any(s.layer.document is ours and s.value != winner.value for s in leaf.overrides)
-            if winner.layer.document is not ours and (overridden or takes_back):
-                what = "is still set in" if takes_back else "is overridden by"
-                place = f"{winner.position.file}:{winner.position.line}"
-                yield f"{dotted(leaf.pointer)} {what} {winner.layer.scope} settings ({place})."
-
-
-def _layers_with(site: Site, target: Target, ours: JsonDocument) -> list[Layer]:
-    """The layers as they are after the change, even in a dry run."""
-    others = [layer for layer in read_layers(site) if layer.document.path != target.settings]
-    return sorted([*others, judge(target.scope, ours)], key=lambda layer: SETTINGS_SCOPES.index(layer.scope))
+    conclude(change(site, build, manner), manner, f"{what} {where}", f"Nothing to change {where}")
 
 
 def _read_patch(source: str) -> Patch:

@@ -60,7 +60,7 @@ class Console:
 
     def json(self, value: Any, exact: bool = False) -> None:
         shown = value if exact else self.masked(value)
-        self.stream.write(json.dumps(shown, indent=2 if self.is_terminal else None) + "\n")
+        print(json.dumps(shown, indent=2 if self.is_terminal else None), file=self.stream)
 
     def clean(self, text: str) -> str:
         text = text if self.reveal else mask_text(text)

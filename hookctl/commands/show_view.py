@@ -34,13 +34,12 @@ def show_origins(out: Console, origins: Origins, key: Pointer, as_written: bool)
         out.paragraph(f"{dotted(key)} is not set. {hint}".strip())
     elif not rows and not origins.losses:
         out.line("No settings here.")
-    awaited = set(filter(None, (origins.awaited_key(leaf.source) for leaf in origins.leaves)))
-    if awaited or origins.losses:
+    if origins.awaited or origins.losses:
         out.line()
     for problem in origins.losses:
         show_problem(out, problem)
-    if awaited:
-        names = " and ".join(sorted(map(dotted, awaited)))
+    if origins.awaited:
+        names = " and ".join(map(dotted, origins.awaited))
         out.note(f"The project's {names} will apply once you trust this folder.", "dim")
 
 
@@ -71,6 +70,9 @@ def _items(leaves: list[Leaf]) -> Iterator[Leaf]:
     last = None
     for leaf in leaves:
         pointer, (layer, place, _), _ = leaf
+        if int not in map(type, pointer[:-1]):
+            yield leaf
+            continue
         depth = next((end for end, step in enumerate(pointer, 1) if type(step) is int), len(pointer))
         if (
             pointer[0] == "hooks"

@@ -17,8 +17,9 @@ MAX_BYTES = 2 * 1024 * 1024  # Claude Code's limit for a settings file.
 MAX_DEPTH = 100  # Ours.
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep, which is hookctl's limit"
 _SPACE = re.compile(r"[ \t\r\n]*")
+_GAP = re.compile(r"[ \t\r\n,:]*")  # Between two tokens of valid JSON.
 _STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*+"|(NaN|-?Infinity)')
-_skip_value = json.JSONDecoder(parse_int=str).raw_decode
+_skip_value = json.JSONDecoder(parse_int=str).scan_once  # type: ignore[attr-defined]
 
 
 class Position(NamedTuple):
@@ -61,6 +62,9 @@ class Document:
 
     def position(self, pointer: Pointer = ()) -> Position:
         return self.position_at(self.fault.offset if self.fault else self.offset(pointer))
+
+    def line(self, pointer: Pointer) -> int:
+        return bisect_right(self._line_starts, self.offset(pointer))
 
     def position_at(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, offset)
@@ -179,12 +183,10 @@ def members(text: str, start: int) -> Iterator[Member]:
         key, value_start = index, offset
         if opener == "{":
             key, key_end = scanstring(text, offset + 1)
-            value_start = skip_space(text, skip_space(text, key_end) + 1)
+            value_start = _GAP.match(text, key_end).end()  # type: ignore[union-attr]
         end = _skip_value(text, value_start)[1]
         yield Member(key, offset, value_start, end)
-        offset, index = skip_space(text, end), index + 1
-        if text[offset] == ",":
-            offset = skip_space(text, offset + 1)
+        offset, index = _GAP.match(text, end).end(), index + 1  # type: ignore[union-attr]
 
 
 def _number(text: str) -> float | int:

@@ -9,15 +9,11 @@ Pointer = tuple[str | int, ...]
 MISSING: Any = object()
 # Equal values give equal text. `==` will not do: it takes true for 1.
 canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), check_circular=False).encode
+compact = json.JSONEncoder(ensure_ascii=False).encode  # A value on one line, for people.
 
 
 def same(left: Any, right: Any) -> bool:
     return left is right or (left == right and canonical(left) == canonical(right))
-
-
-def compact(value: Any) -> str:
-    """A value on one line, for people."""
-    return json.dumps(value, ensure_ascii=False)
 
 
 def copied(value: Any) -> Any:
