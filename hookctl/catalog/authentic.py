@@ -55,4 +55,5 @@ def _shadowed(tree: Tree, folder: Path, names: set[str]) -> bool:
         parent / name.partition(".")[0].lower() in stems and parent / name not in expected
         for parent in {path.parent for path in paths}
         for name in tree.names(parent)
+        if name[0] != "."
     )

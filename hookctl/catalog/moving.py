@@ -1,6 +1,5 @@
 """Moving a hook from one scope to another, so that it still runs."""
 
-import stat
 from pathlib import Path
 
 from hookctl.catalog.handlers import Entry
@@ -14,6 +13,7 @@ from hookctl.catalog.sharing import check_shareable, check_shareable_script
 from hookctl.catalog.targets import Target, targets_in_reach
 from hookctl.claude.hook_syntax import handler_flaws
 from hookctl.claude.site import Site
+from hookctl.editing.atomic import mode_of
 from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
 from hookctl.files.document import MAX_BYTES
@@ -128,4 +128,4 @@ def _copy(destination: ScopeEdit, old: Path, new: Path) -> None:
         raise HookctlError(f"a different file is already where {old} would go", "Rename one of them.", new)
     check_shareable_script(destination.target, content, f"{old} holds")
     check_inside(destination.target, new)
-    plan.write(new, content, "script", stat.S_IMODE(old.stat().st_mode))
+    plan.write(new, content, "script", mode_of(old))

@@ -1,7 +1,5 @@
 """Changing one scope's hooks: its settings, record and scripts together, in a safe order."""
 
-import stat
-
 from hookctl.catalog.git_exclude import exclude_local_files
 from hookctl.catalog.handlers import Entry, entries_of, launch_of
 from hookctl.catalog.hook_table import HookTable, Slot
@@ -10,6 +8,7 @@ from hookctl.catalog.script_folder import ScriptFolder, check_inside
 from hookctl.catalog.sources import checked_options, launched_options, recorded_template, source_of
 from hookctl.catalog.targets import Target
 from hookctl.catalog.template import PYTHON, Options, Template, with_defaults
+from hookctl.editing.atomic import mode_of
 from hookctl.editing.plan import Plan
 from hookctl.files.values import as_object, copied, same
 
@@ -123,5 +122,5 @@ class ScopeEdit:
         if (content := record_bytes(self.record, record, old := self.plan.read(path))) != old:
             check_inside(self.target, path)
             # A disabled hook may hold a credential, so the record is as private as the settings.
-            mode = stat.S_IMODE(settings.stat().st_mode) & 0o666 if settings.exists() else None
-            self.plan.write(path, content, "record", mode)
+            mode = mode_of(settings)
+            self.plan.write(path, content, "record", mode & (mode_of(path) or 0o666) if mode else None)

@@ -91,7 +91,7 @@ class Merged:
         if (kind is not dict and kind is not list) or _replaces_whole(pointer, sources[-1].layer.scope):
             leaves.append(Leaf(pointer, sources[-1], sources[-2::-1]))
             return sources[-1].value
-        children: dict[object, list[Source]] = {}
+        children: dict[Any, list[Source]] = {}
         for source in sources:
             if type(source.value) is not kind:
                 children.clear()

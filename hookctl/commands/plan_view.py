@@ -48,6 +48,8 @@ def show_diff(out: Console, old: str, new: str) -> None:
 
 
 def _verb(step: Step) -> str:
+    if step.before == step.after:
+        return f"mode set to {step.mode:o}"
     return "created" if step.before is None else "deleted" if step.after is None else "changed"
 
 

@@ -14,7 +14,7 @@ class Write(NamedTuple):
     path: Path  # Links resolved, so that a link is kept and its target is edited.
     before: bytes | None  # None: there is no file.
     after: bytes | None
-    mode: int | None = None  # For a new file. An existing one keeps its own.
+    mode: int | None = None  # Without one, a file keeps its own.
 
 
 class Raced(Exception):
@@ -26,6 +26,10 @@ def read_bytes(path: Path) -> bytes | None:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def mode_of(path: Path) -> int | None:
+    return stat.S_IMODE(path.stat().st_mode) if path.exists() else None
 
 
 def missing_folders(paths: Iterable[Path]) -> list[Path]:
@@ -73,7 +77,7 @@ def _stage(write: Write) -> None:
     if write.after is None:
         return
     old = write.path.stat() if write.path.exists() else None
-    mode = stat.S_IMODE(old.st_mode) if old else write.mode
+    mode = stat.S_IMODE(old.st_mode) if old and write.mode is None else write.mode
     try:
         with open(staging, "xb", opener=lambda name, flags: os.open(name, flags, mode or 0o666)) as file:
             file.write(write.after)

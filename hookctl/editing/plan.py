@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from hookctl.claude.problems import fault_of
 from hookctl.claude.settings import judge
+from hookctl.editing.atomic import mode_of
 from hookctl.editing.journal import Change, Journal, fingerprint
 from hookctl.editing.patches import Patch, patch_between, patched
 from hookctl.editing.splice import splice
@@ -23,7 +24,13 @@ class Step(NamedTuple):
     kind: str  # settings, record, script or ignore
     before: bytes | None
     after: bytes | None
-    mode: int | None = None  # For a new file.
+    mode: int | None = None  # Without one, a file keeps its own.
+
+    @property
+    def changes(self) -> bool:
+        return self.before != self.after or (
+            self.after is not None and self.mode not in (None, mode_of(self.path))
+        )
 
 
 class Plan:
@@ -39,7 +46,7 @@ class Plan:
 
     @property
     def steps(self) -> list[Step]:
-        return [step for step in self._steps.values() if step.before != step.after]
+        return [step for step in self._steps.values() if step.changes]
 
     def read(self, path: Path) -> bytes | None:
         """The file as it will be once the steps so far are written."""
@@ -57,7 +64,13 @@ class Plan:
         """Stage a whole file, or its deletion. Settings go through `patch` or `rewrite` instead."""
         self.read(path)
         real = DISK.resolve(path)
+        mode = self._steps[real].mode if mode is None and real in self._steps else mode
         self._steps[real] = Step(path, kind, self._read[real], content, mode)
+
+    def make_executable(self, path: Path) -> None:
+        """For all who may read the script."""
+        mode = mode_of(path) or 0
+        self.write(path, self.read(path), "script", mode | (mode & 0o444) >> 2)
 
     def document(self, path: Path, content: bytes | None) -> JsonDocument:
         key = path, content or b""

@@ -1,13 +1,12 @@
 """Carrying out a plan: under the lock, journalled, and planned again if a file changes meanwhile."""
 
 import os
-import stat
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hookctl.editing.atomic import Raced, Write, check_writable, missing_folders, write_all
+from hookctl.editing.atomic import Raced, Write, check_writable, missing_folders, mode_of, write_all
 from hookctl.editing.journal import Change, FileChange, Journal, digest, fingerprint
 from hookctl.editing.plan import Plan, Step
 from hookctl.errors import HookctlError
@@ -85,12 +84,13 @@ def _commit(plan: Plan, place: Path, label: str) -> None:
 
 
 def _file_change(plan: Plan, step: Step, path: Path) -> FileChange:
-    mode = None if step.before is None else stat.S_IMODE(path.stat().st_mode)
     meaning = None
     if step.kind == "settings" and not (before := plan.document(step.path, step.before)).overridden():
         meaning = fingerprint(before.value)
     size = len(step.before or b"") + len(step.after or b"")
-    return FileChange(str(path), step.kind, digest(step.before), digest(step.after), size, mode, meaning)
+    return FileChange(
+        str(path), step.kind, digest(step.before), digest(step.after), size, mode_of(path), meaning
+    )
 
 
 def _tidy(write: Write, created: set[Path]) -> None:

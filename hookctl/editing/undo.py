@@ -38,7 +38,8 @@ def plan_undo(plan: Plan, change: Change) -> None:
         path = Path(file.path)
         now = digest(plan.read(path))
         if now == file.after:
-            plan.write(path, plan.journal.content(file.before), file.kind, file.mode)
+            mode = file.mode if now is None or file.kind == "script" else None
+            plan.write(path, plan.journal.content(file.before), file.kind, mode)
         elif now == file.before or file.kind == "ignore":
             continue  # Never written, as the command was killed; or harmless to leave.
         elif file.kind == "script":
