@@ -5,19 +5,24 @@ from __future__ import annotations
 import os
 import time
 
-from hookctl.runtime.project import DEPENDENCY_FOLDERS, belongs_to, home_of, is_within, start_folder
+from hookctl.runtime.project import (
+    DEPENDENCY_FOLDERS,
+    belongs_to,
+    home_of,
+    is_within,
+    shown_path,
+    start_folder,
+)
 from hookctl.runtime.reports import brief, plain
 from hookctl.runtime.state import Lock
 from hookctl.runtime.workplace import Workplace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-    from typing import Any, TypeVar
+    from collections.abc import Mapping, Sequence
+    from typing import Any
 
     from hookctl.runtime.hook import Answer, Call
-
-    Result = TypeVar("Result")
 
 SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 
@@ -31,8 +36,7 @@ class Edit(Workplace):
         self.path = path
         self.name = os.path.basename(path)
         self.suffix = os.path.splitext(path)[1]
-        started = start_folder(env)
-        self.shown = plain(os.path.relpath(path, started) if is_within(path, started) else path)
+        self.shown = plain(shown_path(path, start_folder(env)))
 
     @property
     def response(self) -> dict[str, Any]:
@@ -53,12 +57,6 @@ class Edit(Workplace):
         """Hooks on one event run at once. Whichever rewrites the file holds this meanwhile."""
         return Lock(self.path, self.env, self.deadline)
 
-    def once_formatted(self, check: Callable[[], Result]) -> Result:
-        """Check the file as formatters leave it: again, if one got to it during the check."""
-        before = self._settled_content()
-        result = check()
-        return result if self._settled_content() == before else check()
-
     def content(self) -> bytes:
         with open(self.path, "rb") as file:
             return file.read()
@@ -66,10 +64,6 @@ class Edit(Workplace):
     def report(self, heading: str, lines: Sequence[str]) -> Answer:
         shortened = [line.replace(self.path, self.shown) for line in lines]
         return self.call.tell_claude(f"{heading}\n{brief(shortened)}") if lines else None
-
-    def _settled_content(self) -> bytes:
-        with self.lock():
-            return self.content()
 
 
 def written_path(call: Call) -> str | None:

@@ -17,6 +17,10 @@ def is_within(path: str, folder: str) -> bool:
     return os.path.normcase(path + os.sep).startswith(os.path.normcase(folder.rstrip(os.sep) + os.sep))
 
 
+def shown_path(path: str, project: str) -> str:
+    return os.path.relpath(path, project) if is_within(path, project) else path
+
+
 def home_of(env: Mapping[str, str]) -> str:
     home = env.get("USERPROFILE" if os.name == "nt" else "HOME")
     return os.path.realpath(home) if home else ""

@@ -50,8 +50,12 @@ def own_tool_folders(folder: str, env: Mapping[str, str]) -> Iterator[str]:
     if main:  # A new worktree has no dependencies installed.
         folders += [main + path[len(folders[-1]) :] for path in folders]
     for path in folders:
-        places = [os.path.join(path, name, _SCRIPTS) for name in _VIRTUALENVS]
-        yield from filter(os.path.isdir, [*places, os.path.join(path, "node_modules", ".bin")])
+        yield from tool_folders_in(path)
+
+
+def tool_folders_in(folder: str) -> Iterator[str]:
+    places = [os.path.join(folder, name, _SCRIPTS) for name in _VIRTUALENVS]
+    return filter(os.path.isdir, [*places, os.path.join(folder, "node_modules", ".bin")])
 
 
 def tool_environment(folder: str, env: Mapping[str, str]) -> dict[str, str]:

@@ -6,12 +6,14 @@ import os
 import time
 
 from hookctl.runtime import process
+from hookctl.runtime.hook import parse_json
 from hookctl.runtime.project import folders_above, has_sign
 from hookctl.runtime.tools import find_own_tool, find_tool, tool_environment
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
+    from typing import Any
 
 
 class Workplace:
@@ -50,3 +52,10 @@ class Workplace:
 def tool_failure(tool: str, done: process.Finished) -> OSError:
     """For a tool that failed over something other than the file, such as its own configuration."""
     return OSError(f"{tool} exited with code {done.code}.\n{done.text}")
+
+
+def json_report(tool: str, done: process.Finished) -> Any:
+    try:
+        return parse_json(done.stdout)
+    except ValueError:
+        raise tool_failure(tool, done) from None

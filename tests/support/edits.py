@@ -1,8 +1,19 @@
 """Plays Claude's edits to an installed template, and reads the template's answer."""
 
 import json
+import runpy
+from functools import cache
+
+from hookctl.catalog.template import built_in
 
 SILENT = (0, "", "")
+
+
+@cache
+def handler_of(name):
+    """A template's `handle`, to run a table of cases in this process."""
+    template = built_in(name)
+    return runpy.run_path(str(template.folder / template.script))["handle"]
 
 
 def edit_fields(path, content, original=None):

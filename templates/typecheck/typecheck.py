@@ -1,0 +1,112 @@
+"""Tells Claude about type errors in the edited file."""
+
+from __future__ import annotations
+
+import os
+
+from hookctl.runtime.checking import check_file
+from hookctl.runtime.project import has_sign, read_text
+from hookctl.runtime.state import Lock, state_path
+from hookctl.runtime.tools import find_own_tool
+from hookctl.runtime.workplace import json_report, tool_failure
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookctl.runtime.edits import Edit
+    from hookctl.runtime.hook import Answer, Call
+
+PYTHON_CHECKERS = {
+    "mypy": {"mypy.ini": "", ".mypy.ini": "", "pyproject.toml": "[tool.mypy", "setup.cfg": "[mypy"},
+    "pyright": {"pyrightconfig.json": "", "pyproject.toml": "[tool.pyright"},
+    "basedpyright": {"pyrightconfig.json": "", "pyproject.toml": "[tool.basedpyright"},
+}
+
+
+def handle(call: Call) -> Answer:
+    python = dict.fromkeys((".py", ".pyi"), check_python)
+    return check_file(call, {**python, **dict.fromkeys((".ts", ".tsx", ".mts", ".cts"), check_typescript)})
+
+
+def check_python(edit: Edit) -> Answer:
+    tool = python_checker(edit)
+    if not tool:
+        return None
+    folder = edit.nearest(PYTHON_CHECKERS[tool]) or edit.nearest({"pyproject.toml": ""}) or edit.top
+    errors = mypy_errors(edit, folder) if tool == "mypy" else pyright_errors(edit, tool, folder)
+    return edit.report(f"{tool} found type errors in {edit.shown}:", errors)
+
+
+def python_checker(edit: Edit) -> str | None:
+    """The one that is asked for, configured nearest to the file, or installed in the project."""
+    if edit.call.text("checker") in PYTHON_CHECKERS:
+        return edit.call.text("checker")
+    for folder in edit.folders:
+        if configured := [tool for tool, signs in PYTHON_CHECKERS.items() if has_sign(folder, signs)]:
+            return next(filter(edit.has, configured), configured[0])
+    own = next(filter(edit.owns, PYTHON_CHECKERS), None)
+    if own or edit.hook_is_personal:
+        return own
+    # A TypeScript project may hold a stray Python script; any other has asked for a checker.
+    absent = None if edit.nearest({"tsconfig.json": ""}) else "mypy"
+    return next(filter(edit.has, PYTHON_CHECKERS), absent)
+
+
+def mypy_errors(edit: Edit, folder: str) -> list[str]:
+    command = ["mypy", "--no-pretty", "--no-error-summary", "--show-absolute-path", edit.path]
+    python = find_own_tool("python", edit.folder, edit.env)
+    if python and not edit.owns("mypy"):  # The machine's mypy would miss the project's packages.
+        command.append(f"--python-executable={python}")
+    done = edit.run(command, folder)
+    lines = [line for line in done.text.splitlines() if ": error: " in line]
+    errors = [line.removeprefix(edit.path + ":") for line in lines if line.startswith(edit.path + ":")]
+    if not errors and (done.code not in (0, 1) or (done.code and not lines)):
+        raise tool_failure("mypy", done)
+    return errors
+
+
+def pyright_errors(edit: Edit, tool: str, folder: str) -> list[str]:
+    errors = []
+    for found in json_report(tool, edit.run([tool, "--outputjson", edit.path], folder))["generalDiagnostics"]:
+        if found["severity"] == "error" and "range" in found:
+            start, message = found["range"]["start"], " ".join(found["message"].split())
+            errors.append(f"{start['line'] + 1}:{start['character'] + 1}: error: {message}")
+    return errors
+
+
+def check_typescript(edit: Edit) -> Answer:
+    folder = edit.nearest({"tsconfig.json": ""})
+    projects = [os.path.join(folder, "tsconfig.json")] if folder else []
+    for project in projects:
+        errors = tsc_errors(edit, project)
+        if errors is not None:
+            return edit.report(f"tsc found type errors in {edit.shown}:", errors)
+        projects += [path for path in references_of(project) if path not in projects]
+    return None
+
+
+def tsc_errors(edit: Edit, project: str) -> list[str] | None:
+    """None if the file is no part of this project. Given the file alone, tsc would ignore tsconfig.json."""
+    folder = os.path.dirname(project)
+    cache = state_path(edit.env, "tsc", project)
+    options = ["--noEmit", "--pretty", "false", "--listFiles", "--incremental", "--tsBuildInfoFile", cache]
+    with Lock(project, edit.env, edit.deadline):
+        done = edit.run(["tsc", "--project", project, *options], folder)
+    lines = done.text.splitlines()
+    prefix = os.path.relpath(edit.path, folder).replace(os.sep, "/") + "("
+    ours = [line[len(prefix) :].partition("): ") for line in lines if line.startswith(prefix)]
+    if ours:
+        return [f"{position.replace(',', ':')}: {message}" for position, _, message in ours]
+    if any(line.startswith(("error TS", os.path.basename(project) + "(")) for line in lines):
+        done.stdout = "\n".join(line for line in lines if "error TS" in line).encode()
+        raise tool_failure("tsc", done)
+    if done.code and "error TS" not in done.text:
+        raise tool_failure("tsc", done)
+    return [] if edit.path.replace(os.sep, "/") in lines else None
+
+
+def references_of(project: str) -> list[str]:
+    """The projects that this one is made of. The file may have comments, so it is not read as JSON."""
+    words = read_text(project).partition('"references"')[2].partition("]")[0].split('"')[1::2]
+    named = [value for key, value in zip(words, words[1:]) if key == "path"]
+    paths = [os.path.normpath(os.path.join(os.path.dirname(project), name)) for name in named]
+    return [os.path.join(path, "tsconfig.json") if os.path.isdir(path) else path for path in paths]
