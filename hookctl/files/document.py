@@ -156,7 +156,7 @@ class JsonDocument(Document):
 
     def _reject_constant(self, name: str) -> None:
         offset = next(match.start() for match in _STRING_OR_CONSTANT.finditer(self.text) if match[1])
-        raise json.JSONDecodeError(f"JSON has no {name}", self.text, offset)
+        raise json.JSONDecodeError(f"there is no {name}", self.text, offset)
 
 
 def read_json(tree: Tree, path: Path, limit: int = MAX_BYTES) -> JsonDocument | None:

@@ -1,0 +1,215 @@
+import json
+import shutil
+
+import pytest
+
+from tests.support.settings import LOCAL, PROJECT, USER, command, hooks, id_of, read
+
+FOREIGN = {"model": "é", **hooks("PostToolUse", "theirs", matcher="Edit")}
+SPELLINGS = {
+    "blank": b"\n",
+    "empty": b"{ }",
+    "empty-hooks": b'{"hooks": {"PostToolUse": [ ]}}',
+    "null-hooks": b'{"hooks": null}',
+    "one-line": json.dumps(FOREIGN, separators=(",", ":")).encode(),
+    "tabs-crlf-bom": json.dumps(FOREIGN, indent="\t").replace("\n", "\r\n").encode("utf-8-sig"),
+    "utf-16": json.dumps(FOREIGN, indent=4, ensure_ascii=False).encode("utf-16"),
+    "latin-1": json.dumps(FOREIGN, indent=2, ensure_ascii=False).encode("latin-1"),
+}
+SCRIPT = "project/.claude/hooks/hookctl/ruff-format.py"
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_add_then_remove_restores_the_bytes(box, spelling):
+    box.write({PROJECT: SPELLINGS[spelling]})
+    before = box.snapshot()
+    box.ok("add", "ruff-format")
+    added = box.snapshot()
+    assert [hook["status"] for hook in box.json("list", "ruff-format")["hooks"]] == ["active"]
+    assert box.ok("add", "ruff-format").startswith("Already in project settings: ruff-format.\n")
+    assert box.snapshot() == added
+    box.ok("remove", "ruff-format")
+    assert box.snapshot() == before
+
+
+@pytest.mark.parametrize("scope", ["user", "project", "local"])
+def test_nothing_is_left_behind_in_any_order(box, scope):
+    box.commit()
+    box.env["XDG_STATE_HOME"] = str(box.root / "state")
+    before = box.snapshot(), box.snapshot(box.home)
+    box.ok("add", "rm-guard", "--scope", scope)
+    box.ok("add", "ruff-format", "--scope", scope)
+    assert box.json("test", "PreToolUse", "--bash", "rm -rf /", "--yes")["decision"] == "deny"
+    box.ok("remove", "rm-guard")
+    box.ok("remove", "ruff-format")
+    assert (box.snapshot(), box.snapshot(box.home)) == before
+
+
+def test_a_teammate_without_the_journal_removes_it_as_cleanly(box):
+    box.write({PROJECT: FOREIGN})
+    before = box.settings.read_bytes()
+    box.ok("add", "rm-guard")
+    shutil.rmtree(box.home / ".local")
+    box.ok("remove", "rm-guard")
+    assert box.snapshot() == {".claude": None, ".claude/hooks": None, ".claude/settings.json": before}
+
+
+def test_a_custom_hook_prints_a_short_diff(box):
+    box.write({PROJECT: hooks("Stop", "one")})
+    assert box.ok("add", "--event", "Stop", "--command", "one", "--timeout", "5") == (
+        ".claude/settings.json  changed\n"
+        '              "command": "one",\n'
+        '+             "timeout": 5\n'
+        "\n"
+        "✓ Added the Stop hook to project settings.\n"
+    )
+
+
+def test_other_options_update_in_place(box):
+    box.ok("add", "rm-guard", "--set", "allow=a", "--set", "allow=b")
+    box.ok("add", "--event", "PreToolUse", "--command", "later")
+    box.ok("add", "rm-guard", "--set", "strict=true")
+    guard, later = (group["hooks"][0] for group in read(box)["hooks"]["PreToolUse"])
+    assert (guard["args"][5:], later) == (["strict=true", "allow=a", "allow=b"], command("later"))
+
+
+def test_an_edited_script_is_neither_replaced_nor_deleted_unasked(box):
+    box.ok("add", "ruff-format")
+    edited = (box.root / SCRIPT).read_bytes() + b"# mine\n"
+    box.write({SCRIPT: edited})
+    assert "Kept your edits to .claude/hooks/hookctl/ruff-format.py" in box.ok("add", "ruff-format")
+    assert "Kept .claude/hooks/hookctl/ruff-format.py" in box.ok("remove", "ruff-format")
+    assert (box.root / SCRIPT).read_bytes() == edited
+    box.ok("add", "ruff-format", "--force")
+    assert b"# mine" not in (box.root / SCRIPT).read_bytes()
+
+
+def test_a_link_and_its_target_s_mode_survive(box):
+    box.write({"home/dotfiles/claude.json": "{}\n", USER: {"$symlink": "../dotfiles/claude.json"}})
+    (box.home / "dotfiles/claude.json").chmod(0o600)
+    box.ok("add", "notify")
+    assert (box.root / USER).is_symlink()
+    assert list(read(box, USER)["hooks"]) == ["Notification"]
+    assert [
+        (box.home / name).stat().st_mode & 0o777 for name in (".claude/settings.json", ".claude/hookctl.toml")
+    ] == [0o600] * 2
+
+
+def test_git_sees_no_local_file_and_no_cache(box):
+    box.commit()
+    box.ok("add", "rm-guard", "--scope", "local")
+    assert box.sh("git status --short") == ""
+    box.ok("add", "rm-guard")
+    box.commit()
+    box.fire("rm-guard", "PreToolUse", tool_name="Bash", tool_input={"command": "ls"})
+    assert list(box.project.rglob("*.pyc"))
+    assert box.sh(f"git status --short; git grep -l {box.root} || true") == ""
+
+
+@pytest.mark.parametrize(
+    ("settings", "args", "error"),
+    [
+        ('{"a": 1,}', ["ruff-format"], ".claude/settings.json:1:8: JSON allows no trailing comma"),
+        ('{"a": 1, "a": 2}', ["ruff-format"], ".claude/settings.json:1:2: the key a appears twice"),
+        ("[]", ["ruff-format"], ".claude/settings.json:1:1: the file must hold one JSON object"),
+        ('{"model": 5}', ["ruff-format"], ".claude/settings.json:1:2: model must be text, not 5"),
+        (
+            '{"hooks": "x"}',
+            ["ruff-format"],
+            ".claude/settings.json:1:2: hooks is text, so a hook cannot go there",
+        ),
+        ("{}", ["ruff-format", "rmguard"], "there is no template named 'rmguard'\nDid you mean rm-guard?"),
+        ("{}", ["rm-guard", "--set", "strct=true"], "rm-guard has no option 'strct'\nDid you mean strict?"),
+        (
+            "{}",
+            ["rm-guard", "--set", "strict=1"],
+            "rm-guard's option strict cannot be '1'\nIt takes true or false.",
+        ),
+        ("{}", ["-e", "stop", "-c", "x"], "stop is not an event of Claude Code\nDid you mean Stop?"),
+        ("{}", ["-e", "PreToolUse", "-m", "Bash(*)", "-c", "x"], "this hook would never run: its matcher"),
+        ("{}", ["-e", "Stop"], "a hook of your own needs --event and --command"),
+        ("{}", ["ruff-format", "--scope", "managed"], "the scope cannot be 'managed'"),
+    ],
+)
+def test_a_refusal_names_the_cause_and_writes_nothing(box, settings, args, error):
+    box.write({PROJECT: settings})
+    before, done = box.snapshot(), box.run("add", *args)
+    assert (done.returncode, done.stderr[: len(error)], box.snapshot()) == (2, error, before)
+    assert len(done.stderr.splitlines()) == 2
+
+
+def test_a_read_only_file_is_refused(box):
+    box.write({PROJECT: "{}"})
+    box.settings.chmod(0o444)
+    before, done = box.snapshot(), box.run("add", "ruff-format")
+    assert (done.returncode, done.stderr.splitlines()[0]) == (2, ".claude/settings.json: this is read-only")
+    assert box.snapshot() == before
+
+
+def test_a_repository_s_link_cannot_steer_scripts_elsewhere(box):
+    box.write({"project/.claude/hooks": {"$symlink": str(box.home)}})
+    assert "a link leads from here to outside" in box.run("add", "ruff-format").stderr
+    assert not (box.home / "hookctl").exists()
+
+
+def test_a_dry_run_prints_the_patch_and_writes_nothing(box):
+    printed = box.ok("add", "-e", "Stop", "-c", "x", "--dry-run", "--format", "patch")
+    assert json.loads(printed) == [{"op": "add", "path": "/hooks", "value": hooks("Stop", "x")["hooks"]}]
+    assert box.snapshot() == box.snapshot(box.home) == {}
+
+
+def test_a_subfolder_writes_to_the_root_and_says_so(box):
+    box.write({"project/api/a.py": ""})
+    box.commit()
+    assert f"This went to the repository's root, {box.project}." in box.ok(
+        "-C", "api", "add", "-e", "Stop", "-c", "x"
+    )
+    assert read(box) == hooks("Stop", "x")
+    box.ok("remove", id_of(box, "x"), "-C", "api")
+    assert not box.settings.exists()
+
+
+def test_the_home_folder_s_project_is_the_user(box):
+    box.cwd = box.home
+    assert "this applies everywhere" in box.ok("add", "rm-guard")
+    assert (
+        read(box, USER)["hooks"]["PreToolUse"][0]["hooks"][0]["args"][4]
+        == "~/.claude/hooks/hookctl/rm-guard.py"
+    )
+
+
+def test_claude_config_dir_is_honoured(box):
+    box.env["CLAUDE_CONFIG_DIR"] = str(box.root / "profile")
+    box.ok("add", "-g", "-e", "Stop", "-c", "x")
+    assert read(box, "profile/settings.json") == hooks("Stop", "x")
+
+
+def test_add_says_what_will_keep_a_hook_from_running(box):
+    box.write({LOCAL: {"disableAllHooks": True}})
+    printed = box.ok("add", "biome")
+    assert "biome needs biome, which is not installed" in printed
+    assert "will not run here: switched off by disableAllHooks in local settings." in printed
+
+
+def test_a_template_in_two_scopes_needs_a_scope(box):
+    box.ok("add", "edit-log")
+    box.ok("add", "edit-log", "-g")
+    assert (
+        box.run("remove", "edit-log").stderr
+        == "edit-log is in user and project settings\nSay which with --scope.\n"
+    )
+    box.ok("remove", "edit-log", "-g")
+    assert [hook["scope"] for hook in box.json("list")["hooks"]] == ["project"]
+
+
+def test_a_team_s_own_template(box):
+    manifest = 'summary = "Greets"\nscript = "greet.py"\n[options.to]\ndefault = "you"\n[[hooks]]\nevent = "Stop"\ntimeout = 5\n'
+    script = 'def handle(call):\n    return call.tell_user("hello " + call.text("to"))\n'
+    box.write({"project/tools/greet/template.toml": manifest, "project/tools/greet/greet.py": script})
+    box.ok("add", "./tools/greet", "--set", "to=all")
+    assert box.fire("greet", "Stop").stdout == '{"systemMessage":"hello all"}\n'
+    box.write({"project/tools/greet/greet.py": script.replace("hello", "howdy")})
+    box.ok("sync")
+    assert box.fire("greet", "Stop").stdout == '{"systemMessage":"howdy all"}\n'
+    box.write({"project/tools/greet/template.toml": manifest.replace("timeout", "timeot")})
+    assert "timeot" in box.run("add", "./tools/greet").stderr

@@ -1,0 +1,78 @@
+"""Kills, full disks, and other writers."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import pytest
+
+from hookctl.catalog.authentic import authentic_template
+from hookctl.catalog.inventory import inventory, template_of
+from hookctl.claude.site import find_site
+from hookctl.editing.transaction import transact
+from tests.support.in_process import run_here, run_with_fault
+from tests.support.settings import PROJECT, hooks, read
+
+COMMANDS = {
+    "add": ["add", "git-context"],
+    "remove": ["remove", "edit-log"],
+    "disable": ["disable", "edit-log"],
+    "move": ["move", "edit-log", "--to", "user"],
+    "undo": ["undo"],
+}
+
+
+def each_interruption(box, fault, args):
+    """Yield after each way in which the command can be interrupted, from the same start each time."""
+    box.write({PROJECT: hooks("Stop", "foreign")})
+    run_here(box, "add", "edit-log")
+    for folder in (box.project, box.home):
+        shutil.copytree(folder, f"{folder}.start")
+    for step in count():
+        if not run_with_fault(box, step, fault, *args):
+            assert step > 0
+            return
+        yield
+        for folder in (box.project, box.home):
+            shutil.rmtree(folder)
+            shutil.copytree(f"{folder}.start", folder)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_kill_leaves_valid_settings_and_no_hook_without_its_script(box, name):
+    for _ in each_interruption(box, "killed", COMMANDS[name]):
+        setup = inventory(find_site(box.project, box.env))
+        assert setup.problems == []
+        assert "foreign" in [hook.text for hook in setup.hooks]
+        assert all(authentic_template(setup.site, hook.handler) for hook in setup.hooks if template_of(hook))
+        assert name in ("remove", "undo") or "edit-log" in map(template_of, setup.hooks)
+        assert run_here(box, "sync")[0] == 0
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_full_disk_changes_nothing(box, name):
+    for _ in each_interruption(box, "full", COMMANDS[name]):
+        for folder in (box.project, box.home):
+            assert box.snapshot(folder) == box.snapshot(folder.with_suffix(".start"))
+
+
+def test_twenty_writers_all_land(box):
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(lambda n: box.ok("add", "--event", "Stop", "--command", f"echo {n}"), range(20)))
+    assert {group["hooks"][0]["command"] for group in read(box)["hooks"]["Stop"]} == {
+        f"echo {n}" for n in range(20)
+    }
+
+
+def test_a_write_by_another_program_is_not_lost(box):
+    box.write({PROJECT: "{}"})
+    interruptions = ['{"theirs": 1}']
+
+    def build(plan):
+        plan.patch(box.settings, [{"op": "add", "path": "/ours", "value": 2}])
+        if interruptions:
+            box.settings.write_text(interruptions.pop())
+
+    transact(box.home / "state", box.project, "test", build)
+    assert json.loads(box.settings.read_text()) == {"theirs": 1, "ours": 2}

@@ -1,0 +1,50 @@
+import pytest
+
+from hookctl.masking import mask_text, mask_value, mask_words
+
+TOKEN = "ghp_" + "aB3dE5fG7h" * 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "echo {}",
+        "API_KEY={} ./run",
+        "PGPASSWORD='{}' psql",
+        'curl -H "Authorization: Bearer {}" host',
+        "curl -H 'X-Api-Key: {}' host",
+        "curl -u me:{} host",
+        "tool --token {}",
+        "tool --api-key={}",
+        "https://me:{}@host/x",
+        "https://host/x?a=1&access_token={}&b=2",
+        '"clientSecret": "{}",',
+    ],
+)
+def test_a_credential_is_hidden_and_the_rest_is_kept(text):
+    assert mask_text(text.format(TOKEN if text == "echo {}" else "hunter2hunter2")) == text.format("********")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "API_KEY=$API_KEY ./run",
+        'curl -H "Authorization: Bearer ${TOKEN}" host',
+        '"MAX_THINKING_TOKENS": "31999"',
+        '"apiKeyHelper": "get-key.sh"',
+        "PATH=/bin monkey=1 bypass=yes",
+        "docker run -u 1000:1000 image",
+        "tool --key ~/.ssh/id",
+    ],
+)
+def test_references_and_look_alikes_stay(text):
+    assert mask_text(text) == text
+
+
+def test_a_key_or_a_flag_marks_the_value_after_it():
+    value = {"env": {"DB_PASSWORD": "x y", "DEBUG": "1"}, "args": ["--token", "abc", "--name", "abc"]}
+    assert mask_value(value) == {
+        "env": {"DB_PASSWORD": "********", "DEBUG": "1"},
+        "args": ["--token", "********", "--name", "abc"],
+    }
+    assert mask_words(["set", "env.API_KEY", "abc", "-g"]) == ["set", "env.API_KEY", "********", "-g"]
