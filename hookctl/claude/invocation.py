@@ -48,7 +48,11 @@ _INTERPRETERS = {
 _SUFFIXES = {
     **dict.fromkeys((".sh", ".bash", ".zsh"), "shell"),
     **dict.fromkeys((".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", ".tsx"), "javascript"),
-    **{".py": "python", ".ps1": "powershell", ".rb": "ruby", ".pl": "perl", ".php": "php"},
+    ".py": "python",
+    ".ps1": "powershell",
+    ".rb": "ruby",
+    ".pl": "perl",
+    ".php": "php",
 }
 
 
@@ -115,15 +119,19 @@ def commands_of(handler: object, scene: Scene) -> list[Command]:
 
     A wrapper such as `uv run` or `sh -c` is one command, and what it runs is another.
     """
+    text = shell_text(handler, scene)
+    return shell.walk(text, scene.folder.as_posix(), scene.variables, _TreeSurroundings(scene))
+
+
+def shell_text(handler: object, scene: Scene) -> str:
+    """A command handler of any form as a line for `sh`."""
     fields = as_object(handler)
     text, args = fields.get("command"), fields.get("args")
     if not isinstance(text, str):
-        return []
+        return ""
     if isinstance(args, list):
-        text = " ".join(shell.quoted(substituted(str(word), scene.variables)) for word in [text, *args])
-    elif fields.get("shell") == "powershell":
-        text = f"pwsh -Command {shell.quoted(text)}"
-    return shell.walk(text, scene.folder.as_posix(), scene.variables, _TreeSurroundings(scene))
+        return " ".join(shell.quoted(substituted(str(word), scene.variables)) for word in [text, *args])
+    return f"pwsh -Command {shell.quoted(text)}" if fields.get("shell") == "powershell" else text
 
 
 def commands_in(code: Code, scene: Scene, uncalled: bool = False) -> list[Command]:

@@ -1,0 +1,70 @@
+"""`hookctl doctor`"""
+
+from typing import Annotated, Literal
+
+import typer
+
+from hookctl.claude.site import Site
+from hookctl.commands.console import Console
+from hookctl.commands.doctor_view import report_json, report_sarif, show_report
+from hookctl.commands.options import AsJson, DryRun, Reveal, Settings, site_here
+from hookctl.doctor.examine import Report, examine
+from hookctl.doctor.finding import Finding
+from hookctl.errors import HookctlError
+
+
+def doctor(
+    fix: Annotated[bool, typer.Option("--fix", help="Apply the fixes that have one right answer.")] = False,
+    dry_run: DryRun = False,
+    settings: Settings = None,
+    as_json: AsJson = False,
+    format: Annotated[
+        Literal["text", "json", "sarif", "patch"],
+        typer.Option("--format", help="sarif is for code scanning; patch goes with --fix."),
+    ] = "text",
+    reveal: Reveal = False,
+) -> None:
+    """Find hooks and settings that do not do what they seem to. Nothing is run.
+
+    Examples:
+      hookctl doctor
+      hookctl doctor --fix --dry-run
+      hookctl doctor --format sarif > doctor.sarif
+    """
+    if as_json and format not in ("text", "json"):
+        raise HookctlError(f"--json cannot go with --format {format}", "Give one of them.")
+    if not fix and (dry_run or format == "patch"):
+        raise HookctlError("without --fix, doctor changes nothing", "Add --fix to see what it would change.")
+    site, out, format = site_here(settings), Console(reveal), "json" if as_json else format
+    fixed, report = _fix(site, dry_run, format, reveal) if fix else (None, examine(site))
+    if format == "json":
+        out.json(report_json(report, fixed))
+    elif format == "sarif":
+        out.json(report_sarif(report))
+    elif format == "text":
+        show_report(out, report)
+    unwritten = (fixed or []) if dry_run else []
+    if any(finding.severity != "note" for finding in (*report.findings, *unwritten)):
+        raise typer.Exit(1)
+
+
+def _fix(site: Site, dry_run: bool, format: str, reveal: bool) -> tuple[list[Finding], Report]:
+    from hookctl.commands.console import counted
+    from hookctl.commands.writing import Manner, change, conclude
+    from hookctl.doctor.fixing import plan_fixes
+
+    outcomes: list[tuple[list[Finding], Report]] = []
+    manner, for_people = Manner(dry_run, format, reveal), format in ("text", "patch")
+    plan = change(site, lambda plan: outcomes.append(plan_fixes(plan, site)), manner, shown=not for_people)
+    fixed, report = outcomes[-1]
+    if for_people:
+        rules = ", ".join(dict.fromkeys(finding.rule for finding in fixed))
+        done = f"Fixed {counted(len(fixed), 'finding')}: {rules}. `hookctl undo` takes this back."
+        conclude(
+            plan,
+            manner,
+            done,
+            "Nothing here can be fixed automatically." if report.findings else "Nothing to fix.",
+        )
+        manner.console.line()
+    return fixed, report

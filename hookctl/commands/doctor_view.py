@@ -1,0 +1,79 @@
+"""doctor's report as text, JSON and SARIF."""
+
+from collections import Counter
+
+from hookctl.commands.console import Console, counted
+from hookctl.doctor.examine import Report
+from hookctl.doctor.finding import Finding
+from hookctl.doctor.registry import RULES
+from hookctl.files.values import Json
+
+_MARKS = {"error": ("✗", "red"), "warning": ("!", "yellow"), "note": ("·", "dim")}
+_MAX_OF_A_RULE = 10
+
+
+def show_report(out: Console, report: Report) -> None:
+    seen: Counter[str] = Counter()
+    for finding in report.findings:
+        seen[finding.rule] += 1
+        if seen[finding.rule] <= _MAX_OF_A_RULE or not out.is_terminal:
+            _show_finding(out, finding)
+    for rule, count in seen.items() if out.is_terminal else ():
+        if count > _MAX_OF_A_RULE:
+            out.paragraph(
+                f"… and {count - _MAX_OF_A_RULE:,} more of {rule}; a pipe or --json gets them all.", "dim"
+            )
+    _show_summary(out, report)
+
+
+def _show_finding(out: Console, finding: Finding) -> None:
+    mark, colour = _MARKS[finding.severity]
+    place, kind = out.place(finding.position), f"{finding.severity}: {finding.rule}"
+    fits = not out.is_terminal or len(place) + len(kind) + 4 <= out.width
+    out.line((f"{mark} ", colour), (place, "bold"), (f"  {kind}" if fits else "", colour))
+    if not fits:
+        out.line((f"  {kind}", colour))
+    out.paragraph(out.shorten(finding.message), indent=2)
+    out.paragraph(out.shorten(finding.remedy), indent=2, label=("→ ", "cyan"))
+    out.line()
+
+
+def _show_summary(out: Console, report: Report) -> None:
+    counts = Counter(finding.severity for finding in report.findings)
+    parts = [counted(counts[severity], severity) for severity in _MARKS if counts[severity]]
+    silenced = f" {report.silenced:,} silenced." if report.silenced else ""
+    checked = (
+        f"{counted(len(report.setup.hooks), 'hook')} and {counted(len(report.setup.layers), 'settings file')}"
+    )
+    if counts["error"] or counts["warning"]:
+        out.paragraph(f"{', '.join(parts)} in {checked}.{silenced}", "bold")
+    else:
+        notes = f" {parts[0]}." if parts else ""
+        out.paragraph(f"No problems in {checked}.{notes}{silenced}", label=("✓ ", "green"))
+    if fixable := sum(finding.fix is not None for finding in report.findings):
+        out.paragraph(f"`hookctl doctor --fix` can fix {fixable:,}.")
+
+
+def report_json(report: Report, fixed: list[Finding] | None) -> Json:
+    findings = {
+        "findings": [_finding_json(finding) for finding in report.findings],
+        "silenced": report.silenced,
+    }
+    return findings if fixed is None else {**findings, "fixed": [_finding_json(finding) for finding in fixed]}
+
+
+def _finding_json(finding: Finding) -> Json:
+    rule, severity, (file, line, _), message, remedy, fix = finding
+    fields = {"rule": rule, "severity": severity, "file": str(file), "line": line}
+    return {**fields, "message": message, "remedy": remedy, "fixable": fix is not None}
+
+
+def report_sarif(report: Report) -> Json:
+    from hookctl.commands.sarif import Result, sarif_log, sarif_run
+
+    root = report.setup.site.root
+    results = [
+        Result(rule, severity, position.file, position.line, f"{message} {remedy}".replace(f"{root}/", ""))
+        for rule, severity, position, message, remedy, _ in report.findings
+    ]
+    return sarif_log([sarif_run("doctor", results, {rule.id: rule.summary for rule in RULES}, root)])

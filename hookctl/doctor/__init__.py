@@ -1,0 +1,1 @@
+"""Rules about mistakes: hooks that do not do what their author meant."""

@@ -1,0 +1,108 @@
+"""What the rules look at: the loaded setup, and the trace of each command hook."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from hookctl.catalog.handlers import launch_of
+from hookctl.catalog.targets import targets_read
+from hookctl.claude.events import EVENTS
+from hookctl.claude.hook_syntax import handler_flaws
+from hookctl.claude.hooks import Hook
+from hookctl.claude.invocation import Code, scene_of
+from hookctl.claude.loader import Setup
+from hookctl.claude.matchers import matches
+from hookctl.doctor.machine import Machine
+from hookctl.doctor.tracing.follow import trace_handler
+from hookctl.doctor.tracing.trace import Place, Step, Trace
+from hookctl.files.document import Position
+from hookctl.files.values import as_object
+
+
+class Traced(NamedTuple):
+    hook: Hook
+    trace: Trace
+
+    def at(self, place: Place) -> Position:
+        return place or position_of(self.hook, "command")
+
+    @property
+    def scripts(self) -> Iterator[tuple[Step, Code, Path]]:
+        """The files that it starts, whether they exist or not."""
+        return (
+            (step, step.code, step.code.path) for step in self.trace.steps if step.code and step.code.path
+        )
+
+
+class Checkup:
+    def __init__(self, setup: Setup, machine: Machine) -> None:
+        self.setup = setup
+        self.site = setup.site
+        self.machine = machine
+        self.targets = targets_read(setup.site)
+
+    @cached_property
+    def hooks(self) -> list[Hook]:
+        """The well-formed hooks that are meant to run, even if another mistake stops them for now."""
+        off = {plugin.root for plugin in self.setup.plugins if plugin.off}
+        return [
+            hook
+            for hook in self.setup.hooks
+            if hook.event in EVENTS and hook.status != "disabled" and hook.origin.root not in off
+            if hook.status != "invalid" or _well_formed(hook)
+        ]
+
+    @cached_property
+    def traced(self) -> list[Traced]:
+        """The command hooks, apart from our templates."""
+        traces: dict[object, Trace] = {}
+        found = []
+        for hook in self.hooks:
+            if hook.type == "command" and not launch_of(fields := hook.fields):
+                key = fields["command"], str(fields.get("args")), fields.get("shell"), hook.origin.root
+                if key not in traces:
+                    traces[key] = trace_handler(fields, scene_of(self.site, hook.origin.root))
+                found.append(Traced(hook, traces[key]))
+        return found
+
+    @cached_property
+    def environment(self) -> dict[str, str]:
+        """The variables that a hook inherits."""
+        declared = as_object(self.setup.merged.get("env"))
+        return {**self.site.env, **{name: str(value) for name, value in declared.items()}}
+
+    def has_program(self, name: str) -> bool:
+        return self.machine.has_program(name, self.environment.get("PATH", os.defpath))
+
+    @cached_property
+    def modes_in_git(self) -> dict[Path, str]:
+        """For the local settings, and the scripts that shared hooks start directly."""
+        local = [layer.document.path for layer in self.setup.layers if layer.scope == "local"]
+        shared = (each for each in self.traced if is_shared(each.hook))
+        scripts = {path for each in shared for _, code, path in each.scripts if code.direct and code.text}
+        return self.machine.modes_in_git([*local, *sorted(scripts)])
+
+
+def position_of(hook: Hook, key: str) -> Position:
+    return hook.origin.document.position((*hook.pointer, key))
+
+
+def is_shared(hook: Hook) -> bool:
+    """Whether everyone who clones the project gets this hook."""
+    return hook.origin.level == "project" and not (hook.origin.owner and "@" in hook.origin.owner)
+
+
+def fires_on(hook: Hook, *tools: str) -> bool:
+    return EVENTS[hook.event].matches == "tool_name" and any(
+        matches(hook.event, hook.matcher, tool) for tool in tools
+    )
+
+
+def in_background(hook: Hook) -> bool:
+    return hook.fields.get("async") is True or hook.fields.get("asyncRewake") is True
+
+
+def _well_formed(hook: Hook) -> bool:
+    return isinstance(hook.matcher, str | None) and not any(handler_flaws(hook.handler))

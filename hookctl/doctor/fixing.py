@@ -1,0 +1,141 @@
+"""Stages the fixes that findings offer. One fix can bring the next mistake to light, so it goes in rounds."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from hookctl.catalog.scope_edit import ScopeEdit
+from hookctl.catalog.scripts import digest, files_of
+from hookctl.catalog.targets import targets_read
+from hookctl.claude.site import Site
+from hookctl.doctor.examine import Report, examine
+from hookctl.doctor.finding import Finding, MendScript, Move, Replace, Restore, Rewrite
+from hookctl.doctor.machine import Machine
+from hookctl.editing.plan import Plan
+from hookctl.errors import HookctlError
+from hookctl.files.tree import DISK, Disk
+from hookctl.files.values import Pointer, as_object, copied, value_at
+
+_MAX_ROUNDS = 8
+
+
+class _Planned(Disk):
+    """The disk as it will be once the plan is written."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._files = {DISK.resolve(step.path): step.after for step in plan.steps}
+
+    def read(self, path: Path, limit: int) -> bytes | None:
+        real = self.resolve(path) if self._files else path
+        return self._files[real] if real in self._files else super().read(path, limit)
+
+    def names(self, folder: Path) -> list[str]:
+        real = self.resolve(folder) if self._files else folder
+        return sorted({*super().names(folder), *(path.name for path in self._files if path.parent == real)})
+
+
+class _PlannedMachine(Machine):
+    def __init__(self, site: Site, executable: set[Path]) -> None:
+        super().__init__(site)
+        self._executable = executable
+
+    def is_executable(self, path: Path) -> bool:
+        return path in self._executable or super().is_executable(path)
+
+
+def plan_fixes(plan: Plan, site: Site) -> tuple[list[Finding], Report]:
+    """The findings that the plan mends, and the report on what is left."""
+    fixed: list[Finding] = []
+    refused: set[Path] = set()
+    executable: set[Path] = set()
+    for round_number in range(_MAX_ROUNDS + 1):
+        report = examine(site._replace(tree=_Planned(plan)), _PlannedMachine(site, executable))
+        by_file: dict[Path, list[Finding]] = {}
+        for finding in report.findings:
+            if finding.fix and finding.position.file not in refused and round_number < _MAX_ROUNDS:
+                by_file.setdefault(finding.position.file, []).append(finding)
+        before = len(fixed)
+        for path, findings in by_file.items():
+            try:
+                fixed += _stage(plan, site, path, findings)
+            except HookctlError as error:
+                refused.add(path)
+                plan.notes.append(f"Left {path} as it is: {error.problem}.")
+        executable |= {f.fix.path for f in fixed if isinstance(f.fix, MendScript) and f.fix.how == "mode"}
+        if len(fixed) == before:
+            break
+    return fixed, report._replace(findings=[finding._replace(fix=None) for finding in report.findings])
+
+
+def _stage(plan: Plan, site: Site, path: Path, findings: list[Finding]) -> list[Finding]:
+    """Stage one kind of fix for a file. The next round finds the others again."""
+    if rewrites := [(finding, finding.fix) for finding in findings if isinstance(finding.fix, Rewrite)]:
+        plan.rewrite(path, rewrites[0][1].text)
+        return [finding for finding, _ in rewrites]
+    staged = []
+    if any(isinstance(finding.fix, Replace | Move) for finding in findings):
+        staged = _edit(plan, path, findings)
+    for finding in findings if not staged else ():
+        fix = finding.fix
+        if (isinstance(fix, MendScript) and _mend_script(plan, fix)) or (
+            isinstance(fix, Restore) and _restore(plan, site, fix)
+        ):
+            staged.append(finding)
+    return staged
+
+
+def _edit(plan: Plan, path: Path, findings: Sequence[Finding]) -> list[Finding]:
+    document = plan.settings(path)
+    value, staged = copied(document.value), []
+    touched: set[Pointer] = set()
+    above: set[Pointer] = set()
+    for finding in findings:
+        fix = finding.fix
+        if not isinstance(fix, Replace | Move):
+            continue
+        holders = {fix.pointer[:length] for length in range(len(fix.pointer) + 1)}
+        if fix.pointer not in above and touched.isdisjoint(holders) and _apply(value, fix):
+            touched.add(fix.pointer)
+            above |= holders
+            staged.append(finding)
+    if staged:
+        plan.change_to(path, value)
+    return staged
+
+
+def _apply(value: Any, fix: Replace | Move) -> bool:
+    holder, key = value_at(value, fix.pointer[:-1]), fix.pointer[-1]
+    if isinstance(fix, Replace):
+        changed = holder[key] != fix.value
+        holder[key] = fix.value
+        return bool(changed)
+    *parents, name = fix.destination
+    home = value.setdefault("hooks", {}) if parents == ["hooks"] else value_at(value, tuple(parents))
+    joins = isinstance(as_object(home).get(str(name)), list) and isinstance(holder[key], list)
+    if not isinstance(home, dict) or (name in home and not joins):
+        return False
+    home[name] = home[name] + holder.pop(key) if joins else holder.pop(key)
+    return True
+
+
+def _mend_script(plan: Plan, fix: MendScript) -> bool:
+    if fix.how == "mode":
+        plan.make_executable(fix.path)
+    else:
+        plan.write(fix.path, (plan.read(fix.path) or b"").replace(b"\r\n", b"\n"), "script")
+    return True
+
+
+def _restore(plan: Plan, site: Site, fix: Restore) -> bool:
+    target = next(target for target in targets_read(site) if target.scripts == fix.folder)
+    edit = ScopeEdit(plan, target)
+    if not (template := edit.template(fix.template)):
+        return False
+    # The templates of a scope share their modules, so another version's must be upgraded together.
+    recorded = edit.record.scripts
+    if any(
+        recorded.get(name, digest(content)) != digest(content) for name, content in files_of(template).items()
+    ):
+        return False
+    edit.scripts.write(template)
+    return True

@@ -1,0 +1,51 @@
+"""What the rules ask about the machine beyond the content of files. Only git is ever started."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from hookctl.claude.site import Site
+from hookctl.errors import HookctlError
+
+
+class Machine:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._programs: dict[tuple[str, str], bool] = {}
+
+    @property
+    def sh_is_bash(self) -> bool:
+        """macOS and Git for Windows give bash for `sh`; Debian, Ubuntu and Alpine do not."""
+        return sys.platform in ("darwin", "win32") or os.path.realpath("/bin/sh").endswith("bash")
+
+    def is_executable(self, path: Path) -> bool:
+        return os.access(path, os.X_OK)
+
+    def has_program(self, name: str, search_path: str) -> bool:
+        if (name, search_path) not in self._programs:
+            from shutil import which
+
+            self._programs[name, search_path] = "\0" not in name + search_path and bool(
+                which(name, path=search_path)
+            )
+        return self._programs[name, search_path]
+
+    def modes_in_git(self, paths: Sequence[Path]) -> dict[Path, str]:
+        """The mode in git's index of each path that is tracked. Nothing if git cannot tell."""
+        root = self._site.root
+        inside = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
+        if not inside or not self._site.repository:
+            return {}
+        from hookctl.files.git import Git
+
+        # `ls-files --stage` reads only the index, so it starts none of the repository's filters.
+        options = (f"--work-tree={root}", "-C", str(root), "--literal-pathspecs")
+        try:
+            listing = Git(root / ".git", self._site.env).run(
+                *options, "ls-files", "--stage", "-z", "--", *inside[:200], seconds=5
+            )
+        except (HookctlError, OSError):
+            return {}
+        entries = (os.fsdecode(entry).partition("\t") for entry in listing.split(b"\0") if entry)
+        return {root / name: details[:6] for details, _, name in entries}

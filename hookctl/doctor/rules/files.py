@@ -1,0 +1,157 @@
+"""Files and entries that Claude Code rejects. The loader finds them; these rules say what is lost."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from hookctl.claude.events import EVENTS
+from hookctl.claude.permissions import RULE_LISTS
+from hookctl.claude.problems import Problem
+from hookctl.doctor.checkup import Checkup
+from hookctl.doctor.finding import Fix, Flaw, Move, Replace, Rewrite, listed
+from hookctl.doctor.repair import with_hooks_merged, without_trailing_commas
+from hookctl.errors import suggest
+from hookctl.files.document import Document, JsonDocument
+from hookctl.files.values import as_list, as_object, compact, dotted, value_at
+
+_SHAPE = 'The shape is "EVENT": [{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}].'
+
+
+def invalid_json(checkup: Checkup) -> Iterator[Flaw]:
+    for problem in _problems(checkup, "invalid-json", "invalid-frontmatter"):
+        document = problem.document
+        text = without_trailing_commas(document) if isinstance(document, JsonDocument) else None
+        if text and isinstance(document, JsonDocument):
+            mended = JsonDocument(document.path, document.encode(text))
+            yield Flaw(problem.position, _outcome(problem, mended), "Remove the comma.", Rewrite(text))
+        else:
+            yield Flaw(problem.position, _outcome(problem), "Mend the file.")
+
+
+def duplicate_key(checkup: Checkup) -> Iterator[Flaw]:
+    documents = [layer.document for layer in checkup.setup.layers]
+    documents += [d for hook in checkup.hooks if isinstance(d := hook.origin.document, JsonDocument)]
+    for document in dict.fromkeys(documents):
+        repeated = document.overridden()
+        merged = with_hooks_merged(document) if repeated else None
+        for pointer, member in repeated:
+            message = f"{dotted(pointer)} appears again below. Claude Code reads only the last, so this one is lost."
+            fix = Rewrite(merged) if merged else None
+            yield Flaw(document.position_at(member.start), message, "Merge the two.", fix)
+
+
+def invalid_setting(checkup: Checkup) -> Iterator[Flaw]:
+    for problem in _problems(checkup, "invalid-setting", "invalid-rule"):
+        yield Flaw(problem.position, _outcome(problem), "Correct the value, or remove it.")
+
+
+def invalid_hook(checkup: Checkup) -> Iterator[Flaw]:
+    for problem in _problems(checkup, "invalid-hook", "invalid-plugin"):
+        if not _lacks_wrapper(problem):
+            fix = _reshaped(problem)
+            simple = fix and not isinstance(fix.value, dict | list)
+            remedy = f"Write {compact(fix.value)}." if fix and simple else _SHAPE
+            of_field = problem.pointer[-3:-2] == ("hooks",) and len(problem.pointer) > 4 and not fix
+            yield Flaw(
+                problem.position, _outcome(problem), "Correct the handler." if of_field else remedy, fix
+            )
+
+
+def unknown_event(checkup: Checkup) -> Iterator[Flaw]:
+    spellings = {name.lower(): name for name in EVENTS}
+    for problem in _problems(checkup, "unknown-event"):
+        name = str(problem.pointer[-1])
+        meant = spellings.get(name.lower().replace("_", "").replace("-", "").strip())
+        remedy = f"{suggest(meant or name, EVENTS)}Event names are case-sensitive."
+        message = f"{name} is not an event, so Claude Code skips it and its hooks never run."
+        if name == "hooks":
+            remedy = "Put the events directly under one hooks key."
+        fix = Move(problem.pointer, (*problem.pointer[:-1], meant)) if meant else None
+        yield Flaw(problem.position, message, remedy, fix)
+
+
+def misplaced_hooks(checkup: Checkup) -> Iterator[Flaw]:
+    """Hooks in a file that is read, but outside its `hooks` key."""
+    reported = set()
+    for problem in checkup.setup.problems:
+        place = problem.document.path, problem.pointer[:1]
+        if (problem.kind == "misplaced-hooks" or _lacks_wrapper(problem)) and place not in reported:
+            reported.add(place)
+            yield Flaw(
+                problem.position,
+                _outcome(problem),
+                'Put it directly under "hooks".',
+                _moved_in(problem.pointer),
+            )
+    for layer in checkup.setup.layers:
+        for key, value in layer.written.items():
+            events = value if key in EVENTS else [as_object(value).get(event) for event in EVENTS]
+            if key not in ("hooks", "env") and (layer.document.path, (key,)) not in reported:
+                if any(as_list(events)) and (key in EVENTS or key.lower().strip() in ("hooks", "hook")):
+                    message = f"{key} is outside hooks, so Claude Code ignores it without a word."
+                    position = layer.document.position((key,))
+                    yield Flaw(position, message, 'Put it directly under "hooks".', _moved_in((key,)))
+
+
+def invalid_record(checkup: Checkup) -> Iterator[Flaw]:
+    for problem in _problems(checkup, "invalid-record"):
+        message = f"{problem.message}. hookctl cannot change this scope's hooks, or read its silence list."
+        yield Flaw(problem.position, message, "Mend the record.")
+
+
+def _problems(checkup: Checkup, *kinds: str) -> list[Problem]:
+    return [problem for problem in checkup.setup.problems if problem.kind in kinds]
+
+
+def _lacks_wrapper(problem: Problem) -> bool:
+    return problem.kind == "invalid-plugin" and not problem.pointer
+
+
+def _moved_in(pointer: tuple[Any, ...]) -> Fix | None:
+    return Move(pointer, ("hooks", *pointer)) if len(pointer) == 1 and pointer[0] in EVENTS else None
+
+
+def _outcome(problem: Problem, document: Document | None = None) -> str:
+    lost = _contents(document or problem.document) if problem.effect == "dropped" else ""
+    return f"{problem.message}. {problem.consequence}{f', with its {lost}' if lost else ''}."
+
+
+def _contents(document: Document) -> str:
+    value = as_object(document.value)
+    counts = {
+        "hook": sum(
+            len(as_list(as_object(group).get("hooks"))) or 1
+            for groups in as_object(value.get("hooks")).values()
+            for group in as_list(groups)
+        ),
+        "permission rule": sum(len(as_list(value_at(value, ("permissions", name)))) for name in RULE_LISTS),
+        "env variable": len(as_object(value.get("env"))),
+    }
+    parts = [f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
+    return listed(parts) if parts else ""
+
+
+def _reshaped(problem: Problem) -> Replace | None:
+    """The value that was evidently meant, at the problem's place or just above it."""
+    pointer, whole = problem.pointer, problem.document.value
+    if pointer[:1] != ("hooks",) or len(pointer) < 2:
+        return None
+    value, holder = value_at(whole, pointer), as_object(value_at(whole, pointer[:-1]))
+    match pointer[-1], value:
+        case "matcher", [*names] if names and all(
+            isinstance(name, str) and name.isidentifier() for name in names
+        ):
+            return Replace(pointer, "|".join(names))
+        case "timeout", str() if value.isascii() and value.isdecimal() and len(value) < 9 and int(value):
+            return Replace(pointer, int(value))
+        case "async" | "asyncRewake" | "once", "true" | "false":
+            return Replace(pointer, value == "true")
+        case _, dict() if len(pointer) == 2 or pointer[-1] == "hooks":
+            return Replace(pointer, [value]) if value.keys() & {"hooks", "command", "type"} else None
+    place, entry = (pointer, value) if isinstance(value, dict) else (pointer[:-1], holder)
+    if len(place) == 3 and "hooks" not in entry and entry.keys() & {"type", "command"}:
+        handler = {key: item for key, item in entry.items() if key != "matcher"}
+        group = {key: item for key, item in entry.items() if key == "matcher"}
+        return Replace(place, {**group, "hooks": [handler]})
+    if len(place) == 5 and "type" not in entry and "command" in entry:
+        return Replace(place, {"type": "command", **entry})
+    return None

@@ -1,0 +1,193 @@
+"""Matchers and `if` rules that never select what they were meant to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from hookctl.claude.events import EVENTS, TOOL_EVENTS
+from hookctl.claude.hooks import Hook
+from hookctl.claude.matchers import listed_names, matcher_flaw, matches, matches_everything
+from hookctl.doctor.checkup import Checkup, position_of
+from hookctl.doctor.finding import Flaw, Replace, listed, shortened
+from hookctl.doctor.vocabulary import MATCHER_VALUES, RETIRED_TOOLS, TOOLS
+from hookctl.errors import closest, suggest
+from hookctl.files.values import Pointer
+
+_BUILT_IN_AGENTS = ("general-purpose", "Explore", "Plan")
+_USE_IF = 'A matcher sees only the tool\'s name. Narrow the handler with `if`, as in "if": "{}".'
+
+
+def dead_matcher(checkup: Checkup) -> Iterator[Flaw]:
+    for hook in checkup.hooks:
+        event, matcher = hook.event, hook.matcher
+        if matches_everything(event, matcher) or not (dead := _dead_parts(event, matcher)):
+            continue
+        shown = f'"{shortened(dead[0])}"'
+        if matcher_flaw(event, matcher):
+            message = (
+                f"The matcher {shown} is not a valid JavaScript regular expression, so the hook never runs."
+            )
+        elif dead == (matcher,) or len(dead) == len(_parts(event, matcher)):
+            message = (
+                f'The matcher "{shortened(matcher)}" matches no {_subject(event)}, so the hook never runs.'
+            )
+        else:
+            message = (
+                f"{shown} in the matcher matches no {_subject(event)}, so the hook misses what it stands for."
+            )
+        pointer, mended = _matcher_pointer(hook), _respelled(event, matcher)
+        remedy = f'Write "{mended}".' if mended else _advice(event, dead[0])
+        yield Flaw(
+            hook.origin.document.position(pointer),
+            message,
+            remedy,
+            Replace(pointer, mended) if mended else None,
+        )
+
+
+def ignored_matcher(checkup: Checkup) -> Iterator[Flaw]:
+    for hook in checkup.hooks:
+        if not EVENTS[hook.event].matches and hook.matcher not in (None, "", "*", ".*", ".+", "^.*$"):
+            message = f'{hook.event} takes no matcher, so "{shortened(hook.matcher)}" is ignored and the hook runs every time.'
+            position = hook.origin.document.position(_matcher_pointer(hook))
+            yield Flaw(position, message, "Remove the matcher, and test the input in the hook itself.")
+
+
+def dead_if(checkup: Checkup) -> Iterator[Flaw]:
+    for hook in checkup.hooks:
+        if (rule := hook.fields.get("if")) and (flaw := _if_flaw(hook, rule)):
+            message = f'"if": "{shortened(rule)}" {flaw[0]}, so the hook does not run as intended.'
+            yield Flaw(position_of(hook, "if"), message, flaw[1])
+
+
+def _if_flaw(hook: Hook, rule: str) -> tuple[str, str] | None:
+    if hook.event not in TOOL_EVENTS:
+        return f"never holds on {hook.event}, which is not a tool event", "Remove `if`."
+    if re.match(r"\w+(\(.*\))?\s*(\|\|?|&&|,| or | and )\s*[A-Z]\w+(\(.*\))?\Z", rule):
+        return "holds several rules, but `if` takes one", "Give each rule a handler of its own."
+    if not (parsed := re.fullmatch(r"([\w-]+)(?:\((.*)\))?", rule, re.DOTALL)):
+        return "is not a rule for one tool", "Write Tool or Tool(pattern), as in Bash(git *)."
+    tool, pattern = parsed[1], parsed[2] or ""
+    if _dead_name("PreToolUse", tool) or tool in RETIRED_TOOLS:
+        return "names no tool", f"{suggest(tool, TOOLS)}Write a tool's full name, with its capitals."
+    tool = {"Task": "Agent"}.get(tool, tool)
+    if not matches(hook.event, hook.matcher, tool) and not _dead_parts(hook.event, hook.matcher):
+        return (
+            f"is about {tool}, which the matcher leaves out",
+            "Make the matcher and `if` name the same tool.",
+        )
+    if tool == "Agent" and pattern.strip("*"):
+        return "never holds for Agent", "Test tool_input.subagent_type in the hook itself."
+    if tool in ("Read", "Edit", "Write") and re.search(r"\{[^{}]*,[^{}]*\}|\|", pattern):
+        return "lists alternatives, which a path pattern cannot", "Give each pattern a handler of its own."
+    if tool in ("Read", "Edit", "Write") and re.match(r"/(home|Users|etc|tmp|var|opt|usr)/", pattern):
+        return "starts at the project, not at the root of the disk", "Start an absolute path with //."
+    return None
+
+
+def _matcher_pointer(hook: Hook) -> Pointer:
+    return (*hook.pointer[:-2], "matcher") if hook.pointer[-2] == "hooks" else (*hook.pointer, "matcher")
+
+
+def _subject(event: str) -> str:
+    return "tool" if event in TOOL_EVENTS else f"{EVENTS[event].matches} of {event}"
+
+
+def _values(event: str) -> Sequence[str]:
+    return TOOLS if event in TOOL_EVENTS else MATCHER_VALUES.get(event, ())
+
+
+def _parts(event: str, matcher: str) -> list[str]:
+    if listed_names(event, matcher) is not None:
+        return [name for part in re.split("[|,]", matcher) if (name := part.strip())]
+    return (
+        re.findall(r"(?:\\.|\([^()]*\)|[^|])+", matcher)
+        if matcher.count("(") < 2 or "((" not in matcher
+        else [matcher]
+    )
+
+
+@cache
+def _dead_parts(event: str, matcher: str) -> tuple[str, ...]:
+    """The alternatives that match nothing, unless they do no harm."""
+    parts = _parts(event, matcher)
+    if matcher_flaw(event, matcher) or not parts:
+        return (matcher,)
+    if listed_names(event, matcher) is None:
+        return tuple(part for part in parts if _dead_pattern(event, part, alone=len(parts) == 1))
+    values = _values(event)
+    living = [
+        name for name in parts if name in values or (name.startswith("mcp__") and not _dead_name(event, name))
+    ]
+    if not living:
+        return tuple(name for name in parts if _dead_name(event, name))
+    # Beside a living name, only a slip counts: the rest may be for another version.
+    dead = (name for name in parts if _dead_name(event, name) and name not in RETIRED_TOOLS)
+    return tuple(name for name in dead if _is_slip(name, values, living))
+
+
+def _is_slip(name: str, values: Sequence[str], living: list[str]) -> bool:
+    return name.startswith("mcp__") or " " in name or closest(name, values) not in (None, *living)
+
+
+def _dead_name(event: str, name: str) -> bool:
+    if event in TOOL_EVENTS and name.startswith("mcp__"):
+        return not name.removeprefix("mcp__").partition("__")[2]
+    if event in ("SubagentStart", "SubagentStop"):
+        return name in ("Task", "Agent") or (
+            name not in _BUILT_IN_AGENTS and name.lower() == "general-purpose"
+        )
+    if event in ("PreModelSwitch", "PostModelSwitch"):
+        return name.lower() in ("opus", "sonnet", "haiku")
+    return bool(_values(event)) and name not in _values(event)
+
+
+def _dead_pattern(event: str, pattern: str, alone: bool) -> bool:
+    values = _values(event)
+    if not values or matcher_flaw(event, pattern) or pattern.strip("^$()") in RETIRED_TOOLS * (not alone):
+        return False
+    if any(matches(event, f"(?:{pattern})", value) for value in values):
+        return False
+    if event not in TOOL_EVENTS:
+        return True
+    if "__" in pattern or "mcp" in pattern:
+        return bool(re.fullmatch(r"\^mcp__[a-zA-Z0-9-]+\$|mcp(:|\\\.|/).*", pattern)) or " " in pattern
+    # An MCP server may call its tools anything, so only what no name could be counts.
+    not_a_name = re.search(r"[ ,/:=]|\\\.|^\.\w+\$?$|^\^?\(?[A-Z]|^\^\(?\w", pattern.replace("(?:", "("))
+    return bool(not_a_name) or pattern.strip("^$.*()").title() in TOOLS
+
+
+def _respelled(event: str, matcher: str) -> str | None:
+    """The matcher with its case and separators put right, if that is all that it needs."""
+    if not re.fullmatch(r"[\w\-,| ]+", matcher):
+        return None
+    spellings = {value.lower(): value for value in (*_values(event), *RETIRED_TOOLS)}
+    words = re.findall(r"[\w-]+", matcher)
+    servers = {
+        word: f"{word.rstrip('_')}__.*"
+        for word in words
+        if re.fullmatch(r"mcp__[\w-]+", word) and _dead_name(event, word)
+    }
+    if len(words) == 1 and servers:
+        return servers[words[0]]
+    mended = "|".join(spellings.get(word.lower(), word) for word in words)
+    return None if not mended or _dead_parts(event, mended) else mended
+
+
+def _advice(event: str, part: str) -> str:
+    if event not in TOOL_EVENTS:
+        values = _values(event)
+        return (
+            f"Use {listed(values[:8], 'or')}."
+            if values
+            else f"It is tested against the full {EVENTS[event].matches}."
+        )
+    if re.match(r"[A-Z]\w+\(", part):
+        return _USE_IF.format(shortened(part))
+    if re.search(r"\*\.\w|\\\.\w|^\.\w|/\*", part):
+        return _USE_IF.format("Edit(*.py)")
+    if part.startswith("mcp"):
+        return "Write mcp__SERVER__TOOL, or mcp__SERVER__.* for all of a server's tools."
+    if part in RETIRED_TOOLS:
+        return "Claude Code no longer has this tool. Files are changed by Edit and Write."
+    return f'{suggest(part.strip(), TOOLS)}Join tool names with |, as in "Edit|Write"; "*" matches all.'

@@ -1,0 +1,160 @@
+"""Hooks that get in each other's way."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import cache
+
+from hookctl.claude.duplicates import identity, replacements
+from hookctl.claude.events import GUARD_EVENTS, TOOL_EVENTS
+from hookctl.claude.hooks import Hook
+from hookctl.claude.matchers import listed_names, matches, matches_everything
+from hookctl.doctor.checkup import Checkup, Traced, fires_on, in_background, position_of
+from hookctl.doctor.finding import Flaw, listed
+from hookctl.doctor.vocabulary import MATCHER_VALUES, SHELL_TOOLS, TOOLS
+from hookctl.runtime.shell import Command
+
+_MAX_COMPARED = 20  # Keeps a file of near-copies linear.
+_SHORT_TIMEOUT = 5
+# A program that rewrites files: the kind of file, and the words of which one must be given.
+_WRITERS = {
+    **dict.fromkeys(("black", "isort"), ("Python", "")),
+    **dict.fromkeys(("autopep8", "yapf", "autoflake"), ("Python", "-i --in-place")),
+    "ruff": ("Python", "format --fix"),
+    "prettier": ("JavaScript", "--write -w"),
+    **dict.fromkeys(("eslint", "oxlint", "standard"), ("JavaScript", "--fix")),
+    "biome": ("JavaScript", "--write --apply --fix"),
+    **dict.fromkeys(("gofmt", "goimports", "gofumpt"), ("Go", "-w")),
+    "rustfmt": ("Rust", ""),
+    "cargo": ("Rust", "fmt --fix"),
+    **dict.fromkeys(("rubocop", "standardrb"), ("Ruby", "-a -A --autocorrect --fix")),
+}
+
+
+def guard_disarmed(checkup: Checkup) -> Iterator[Flaw]:
+    hooks = [hook for hook in checkup.hooks if hook.event in GUARD_EVENTS or hook.event == "UserPromptSubmit"]
+    hooks = [hook for hook in hooks if hook.runs or hook.status == "duplicate"]
+    replaced = replacements(hooks, _overlap)
+    for hook in hooks:
+        if (winner := replaced.get(hook.id)) and (weakness := _weakness(hook, winner)):
+            key, effect = weakness
+            message = f"Of two copies only the last runs. This one replaces the guard at {_place(hook)}, and {effect}."
+            yield Flaw(position_of(winner, key), message, "Remove this copy, or give it the same fields.")
+
+
+def _weakness(guard: Hook, copy: Hook) -> tuple[str, str] | None:
+    if in_background(guard):
+        return None
+    if in_background(copy):
+        return "async", "runs in the background, where it cannot block"
+    if guard.fields.get("onFailure") == "block" and copy.fields.get("onFailure") != "block":
+        return "onFailure", "lets the call through if it fails"
+    if (seconds := copy.fields.get("timeout", 600)) < min(guard.fields.get("timeout", 600), _SHORT_TIMEOUT):
+        return "timeout", f"lets the call through after {seconds:g} s"
+    return None
+
+
+def runs_twice(checkup: Checkup) -> Iterator[Flaw]:
+    for earlier, later in _pairs(checkup.traced, _work):
+        if identity(earlier) != identity(later):
+            cause = (
+                "spelled differently"
+                if earlier.origin.owner == later.origin.owner
+                else "in another plugin or file"
+            )
+            message = f"The hook at {_place(earlier)} does the same. It is {cause}, so Claude Code runs both."
+            yield Flaw(position_of(later, "command"), message, "Keep one of the two.")
+
+
+def _work(each: Traced) -> list[Hashable]:
+    """What a hook does, whichever way its script is named or started."""
+    steps = [step for step in each.trace.steps if not step.place]
+    if (
+        len(steps) == 1
+        and (code := steps[0].code)
+        and code.path
+        and code.text
+        and not steps[0].command.assignments
+    ):
+        return [(code.path, *code.arguments, *steps[0].command.redirects)]
+    text = each.hook.text.strip()
+    return [(text, each.hook.origin.root if "CLAUDE_PLUGIN_" in text else None)]
+
+
+def racing_writers(checkup: Checkup) -> Iterator[Flaw]:
+    editors = [
+        each
+        for each in checkup.traced
+        if each.hook.event == "PostToolUse" and fires_on(each.hook, "Edit", "Write")
+    ]
+    for earlier, later in _pairs(
+        editors, lambda each: {kind for step in each.trace.steps if (kind := _rewrites(step.command))}
+    ):
+        if earlier.text != later.text:
+            message = f"This hook and the one at {_place(earlier)} rewrite the edited file at the same time, so one can undo the other."
+            yield Flaw(position_of(later, "command"), message, "Run both from one handler, joined with &&.")
+
+
+def _rewrites(command: Command) -> str | None:
+    kind, needed = _WRITERS.get(command.name, (None, ""))
+    words = set(command.arguments)
+    return (
+        kind
+        if (not needed or words & set(needed.split())) and not words & {"--check", "--diff", "--version"}
+        else None
+    )
+
+
+def guard_gap(checkup: Checkup) -> Iterator[Flaw]:
+    guards = [
+        each.hook
+        for each in checkup.traced
+        if each.hook.event == "PreToolUse"
+        and any(ending.code == 2 for ending in each.trace.endings)
+        and not each.hook.fields.get("if")
+    ]
+    for tools in (SHELL_TOOLS, ("Edit", "Write")):
+        covered = {tool for tool in tools if any(fires_on(hook, tool) for hook in guards)}
+        if tools[0] in covered and (missed := [tool for tool in tools if tool not in covered]):
+            hook = next(hook for hook in guards if fires_on(hook, tools[0]))
+            message = f"This guard sees {tools[0]} but not {listed(missed, 'or')}, which can do the same."
+            yield Flaw(hook.position, message, f'Match "{"|".join(tools)}".')
+
+
+def _pairs(traced: list[Traced], keys: Callable[[Traced], Iterable[Hashable]]) -> Iterator[tuple[Hook, Hook]]:
+    """Hooks that share a key and can fire together. Each comes once at most as the later one."""
+    seen: dict[Hashable, list[Hook]] = {}
+    for each in traced:
+        hook = each.hook
+        for key in keys(each) if hook.runs else ():
+            others = seen.setdefault((hook.event, key), [])
+            if earlier := next((other for other in others if _together(other, hook)), None):
+                yield earlier, hook
+                break
+            others += [hook] * (len(others) < _MAX_COMPARED)
+
+
+def _together(one: Hook, other: Hook) -> bool:
+    rules = {hook.fields.get("if") or "" for hook in (one, other)}
+    apart = one.status == other.status == "on-demand" and one.origin.owner != other.origin.owner
+    return (len(rules) == 1 or "" in rules) and not apart and _overlap(one, other)
+
+
+def _overlap(one: Hook, other: Hook) -> bool:
+    return _matchers_overlap(one.event, one.matcher, other.matcher)
+
+
+@cache
+def _matchers_overlap(event: str, one: str | None, other: str | None) -> bool:
+    if (
+        one == other
+        or one is None
+        or other is None
+        or any(matches_everything(event, m) for m in (one, other))
+    ):
+        return True
+    known = TOOLS if event in TOOL_EVENTS else MATCHER_VALUES.get(event, [])
+    names = {*known, *(listed_names(event, one) or ()), *(listed_names(event, other) or ())}
+    return any(matches(event, one, name) and matches(event, other, name) for name in names)
+
+
+def _place(hook: Hook) -> str:
+    return f"{hook.position.file}:{hook.position.line}"

@@ -1,0 +1,1 @@
+"""Follows a handler through its shell, Python and JavaScript, without running any of it."""
