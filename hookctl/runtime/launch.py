@@ -4,11 +4,13 @@ A script that Python runs directly is compiled afresh each time, and exits 2 (wh
 is missing. An imported one is cached, and its absence is an ordinary failure.
 """
 
+import gc
 import sys
 
 
 def run() -> None:
     """Run the script named by the first argument, with the `key=value` options after it."""
+    gc.disable()  # The process is too short-lived to gain from it.
     sys.path.pop()  # The hooks folder was only there to find this package.
     script = sys.argv[1]
     name = script.rpartition("/")[2][: -len(".py")]
