@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 GUARD = True
 _EXPANDING = "$`*?[{\\"
-_INDIRECT = (b"cd", b"pushd", b"grep", b"egrep", b"fgrep", b"rg", b"find", b"xargs", b"location")
+_INDIRECT = (b"exec", b"execdir", b"delete", b"xargs", b"location")
+_SEARCHES = (b"grep", b"egrep", b"fgrep", b"rg")
 _MAX_ROUGH_PATHS = 100
 
 
@@ -39,10 +40,18 @@ def _is_plainly_harmless(command: str, protected: Protected) -> bool:
     """Whether its words are all that it touches, and none of them is protected."""
     if any(mark in command for mark in _EXPANDING) or is_deeply_nested(command):
         return False
-    paths = rough_paths(command)
-    if len(paths) > _MAX_ROUGH_PATHS or not set(rough_words(command)).isdisjoint(_INDIRECT):
+    paths, words = rough_paths(command), rough_words(command)
+    moves = words.count(b"cd") + words.count(b"pushd")
+    if len(paths) > _MAX_ROUGH_PATHS or moves > 1 or any(word in words for word in _INDIRECT):
         return False
-    return not any(protected.reason(protected.places.expanded(path), True) for path in paths)
+    flags = "".join(path for path in paths if path.startswith("-")).lower()
+    if any(word in words for word in _SEARCHES) and ("r" in flags or "u" in flags):  # It may be recursive.
+        return False
+    places = protected.places
+    others = [places.home, *filter(os.path.isdir, map(places.expanded, paths))] if moves else []
+    candidates = [places.expanded(path) for path in paths]
+    candidates += [os.path.join(folder, path) for folder in others for path in paths]
+    return not any(protected.reason(path, True) for path in candidates)
 
 
 def _searched(call: Call, protected: Protected) -> list[str]:

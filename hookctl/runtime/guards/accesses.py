@@ -53,7 +53,7 @@ class Access:
     """`certain` is false where the word need not be a path at all."""
 
     def __init__(self, command: Command, name: str, writes: bool, certain: bool = True) -> None:
-        self.path = absolute(command.folder, name).replace("\0", "")
+        self.path = absolute(command.folder, name)
         self.writes = writes
         self.certain = certain
 

@@ -26,6 +26,7 @@ _SYSTEM = """
     usr var applications library system users volumes windows
 """
 _HISTORY = ("", "objects", "refs", "HEAD", "packed-refs", "logs", "modules")
+_MAX_MOVED = 16
 _NARROW = "Delete only the files that the task needs gone, by name, or ask the user to do it"
 
 
@@ -54,13 +55,15 @@ class _Rules:
         for command in self.reading.commands:
             if command.name == "mv":
                 self._note_move(command)
+            elif command.name == "git":
+                self.work.note(command)
             for deletion in deletions_by(command, self.reading.machine):
                 yield self._judge(deletion)
 
     def _note_move(self, command: Command) -> None:
         paths = [self.places.entry(absolute(command.folder, p)) for p in Options(command.arguments).operands]
         if len(paths) > 1:
-            self.moved.setdefault(paths[-1], []).extend(paths[:-1][:16])
+            self.moved[paths[-1]] = [*paths[:-1], *self.moved.get(paths[-1], ())][:_MAX_MOVED]
 
     def _judge(self, deletion: Deletion) -> Verdict | None:
         target, recursive = deletion.target, deletion.recursive
@@ -131,7 +134,7 @@ class _Rules:
         if not places.in_project(path):
             return Verdict(ASK, f"{loss}, which is outside the project", "Check with the user first")
         inside = places.shown(path)
-        if is_cache(inside) or not os.path.lexists(path):
+        if is_cache(inside) or not os.path.lexists(path) or (is_folder and _is_empty(path)):
             return None
         if ".git" in inside.split("/"):
             return _judge_git_data(inside, loss)
@@ -171,8 +174,12 @@ class _Rules:
 
 def _judge_git_data(path: str, loss: str) -> Verdict | None:
     inside = f"/{path}/".partition("/.git/")[2]
-    if path.endswith((".lock", ".sample")):
+    if path.endswith((".lock", ".sample")) or is_disposable(os.path.basename(path)):
         return None
     if inside.partition("/")[0] in _HISTORY:
         return Verdict(DENY, f"{loss}, which holds the repository's history", "Use git's own commands")
     return Verdict(ASK, f"{loss}, which is git's own data", "Use git's own commands")
+
+
+def _is_empty(folder: str) -> bool:
+    return os.access(folder, os.R_OK) and not os.listdir(folder)

@@ -17,7 +17,7 @@ _FILE_REMOVERS = ("rm", "grm", "srm", "unlink", "shred")
 _TREE_REMOVERS = ("rimraf", "del-cli", "premove")
 _TREE_CALLS = (
     *("rmtree", "remove_tree", "rm_rf", "rm_r", "remove_dir", "remove_entry", "remove_entry_secure"),
-    *("removeSync", "emptyDirSync", "rimraf", "rimrafSync"),
+    *("removeSync", "emptyDirSync", "rimraf", "rimrafSync", "sync"),
 )
 _FILE_CALLS = ("remove", "unlink", "unlinkSync", "rm", "rm_f", "rmSync", "rmdir", "rmdirSync", "delete")
 _RSYNC_VALUED = (

@@ -15,7 +15,20 @@ if TYPE_CHECKING:
     from hookctl.runtime.hook import Call
 
 MAX_LENGTH = 4_000_000
-INTERPRETERS = ("python", "pypy", "node", "nodejs", "bun", "deno", "tsx", "ruby", "perl", "php")
+INTERPRETERS = (
+    "python",
+    "pypy",
+    "node",
+    "nodejs",
+    "bun",
+    "deno",
+    "tsx",
+    "ruby",
+    "perl",
+    "php",
+    "awk",
+    "gawk",
+)
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 _MAX_ALIAS_LOOKUPS = 50  # An alias may name itself.
 _MAX_LANGUAGES = 4  # A shell that starts Python that starts a shell, and so on.

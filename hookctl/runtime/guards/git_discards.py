@@ -53,8 +53,10 @@ def _reset(git: GitCommand, state: State) -> Verdict | None:
     if not options.has("--hard", "--har"):
         return None
     verdict = _edits_lost(git, state)
-    if verdict or not options.operands or "HEAD" in state.earlier.kept:
+    if verdict or options.operands in ([], ["HEAD"]) or "HEAD" in state.earlier.kept:
         return verdict
+    if state.earlier.committed:
+        return Verdict(ASK, "This would drop the commit just made", "Keep a copy with `git branch` first")
     return _commits_lost(git, state, state.branch(), moved_to=options.operands[:1])
 
 
@@ -68,12 +70,8 @@ def _checkout(git: GitCommand, state: State) -> Verdict | None:
     if git.name == "switch" or options.has("-b", "-B", "--orphan", "--detach") or not operands:
         revisions = len(operands)
     elif revisions is None:
-        is_path = os.path.lexists(os.path.join(state.repository.folder, operands[0])) or "*" in operands[0]
-        is_path = (
-            is_path
-            or operands[0].startswith(":")
-            or (not is_known(operands[0]) and bool(operands[0].sources))
-        )
+        exists = os.path.lexists(os.path.join(state.repository.folder, operands[0]))
+        is_path = exists or "*" in operands[0] or operands[0].startswith(":")
         revisions = int(not is_path or state.repository.has_commit(operands[0]))
     if operands[revisions:] and not options.has(*_PATCH):
         return _edits_lost(git, state, operands[revisions:], staged=revisions > 0)

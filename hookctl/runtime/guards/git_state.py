@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookctl.runtime.guards.repository import IGNORED, UNTRACKED, Change, GitCommand, Repository
+from hookctl.runtime.guards.repository import IGNORED, TRACKED, UNTRACKED, Change, GitCommand, Repository
 from hookctl.runtime.project import checkout_of
 from hookctl.runtime.shell import Arg, Options
 
@@ -21,8 +21,10 @@ class Earlier:
 
     def __init__(self) -> None:
         self.branch: str | None = None
-        self.saved: set[str] = set()  # Of "tracked", UNTRACKED and IGNORED.
+        self.saved: set[str] = set()  # Of TRACKED, UNTRACKED and IGNORED.
         self.added: set[str] = set()
+        self.committed = False  # On the branch that is still checked out.
+        self.deleted: list[str] = []
         self.kept: set[str] = set()  # Branches whose commits a new branch, tag, merge or push also has.
 
     def note(self, git: GitCommand) -> None:
@@ -33,15 +35,18 @@ class Earlier:
         elif git.name == "add" and (
             operands in (["."], [":/"]) or (not operands and options.has("-A", "--all"))
         ):
-            self.added = {"tracked", UNTRACKED}
+            self.added = {TRACKED, UNTRACKED}
         elif git.name == "commit" and not operands:
-            self.saved |= self.added | ({"tracked"} if options.has("-a", "--all") else set())
+            self.committed = True
+            self.saved |= self.added | ({TRACKED} if options.has("-a", "--all") else set())
         elif git.name in ("checkout", "switch") and options.separator is None:
             created = options.value(*SWITCH_VALUED.split()[:-1])
             if created or (
                 len(operands) == 1 and not os.path.exists(f"{git.repository.folder}/{operands[0]}")
             ):
-                self.branch = created or operands[0]
+                self.branch, self.committed = created or operands[0], False
+        elif git.name == "branch" and options.has("-d", "-D", "--delete"):
+            self.deleted += operands
         elif git.name in ("branch", "tag") and operands and not options.given:
             self.kept.add(operands[1] if len(operands) > 1 else "HEAD")
         elif git.name in ("merge", "push") and not options.has("-d", "--delete", "--abort", "--dry-run"):
@@ -54,7 +59,7 @@ class Earlier:
         elif (action == "save" or (action == "push" and not paths)) and not options.has(
             "-p", "-S", "--staged"
         ):
-            self.saved.add("tracked")
+            self.saved.add(TRACKED)
             self.saved.update([UNTRACKED] if options.has("-u", "--include-untracked", "-a", "--all") else [])
             self.saved.update([IGNORED] if options.has("-a", "--all") else [])
 
@@ -70,7 +75,7 @@ class State:
 
     def edits(self, paths: Sequence[str] = ()) -> list[Change]:
         """Uncommitted changes to tracked files."""
-        if "tracked" in self.earlier.saved:
+        if TRACKED in self.earlier.saved:
             return []
         changes = self.repository.changes("-uno", "--ignore-submodules", "--", *paths) or []
         return [change for change in changes if change.is_work()]
@@ -79,7 +84,7 @@ class State:
         """How many commits no ref would hold without `branch` and the other branches that are `leaving`."""
         if branch in self.earlier.kept:
             return 0
-        gone = [f"--exclude={name}" for name in (branch, *leaving)]
+        gone = [f"--exclude={name}" for name in (branch, *leaving, *self.earlier.deleted)]
         others = [*gone, "--branches", "--tags", "--remotes", "--end-of-options", *moved_to]
         return int(
             self.repository.ask("rev-list", "--count", f"refs/heads/{branch}", "--not", *others, "--") or 0

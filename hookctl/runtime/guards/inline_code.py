@@ -18,8 +18,19 @@ _STRING = "|".join(
     + [rf"[rbfu]{{0,2}}{q}(?:\\[\s\S]|[^\\{q}\n])*{q}?" for q in "'\""]
     + [r"`(?:\\[\s\S]|[^\\`])*`?"]
 )
-_SHELL_CALLS = ("system", "popen", "exec", "execSync", "shell_exec", "getoutput")
-_PROGRAM_CALLS = ("run", "call", "check_call", "check_output", "Popen", "spawn", "spawnSync", "execFileSync")
+_STARTING_CALLS = (
+    *("system", "popen", "exec", "execSync", "shell_exec", "getoutput", "run", "call", "check_call"),
+    *("check_output", "Popen", "spawn", "spawnSync", "execFileSync"),
+)
+# Language: the options that give code, and the others that take a value.
+_CODE_OPTIONS = {
+    "py": ("-c", "-m -W -X"),
+    "node": ("-e -p --eval --print", "-r --require --import"),
+    "ruby": ("-e", "-r -I"),
+    "perl": ("-e -E", "-I -M"),
+    "php": ("-r", "-d"),
+    **dict.fromkeys(("awk", "gawk"), ("", "-F -v -f")),
+}
 _HOME = ("home", "homedir", "HOME", "USERPROFILE")
 _HERE = ("cwd", "getcwd", "pwd", "__dirname")
 _TEMPORARY = ("mkdtemp", "mkdtempSync", "mktmpdir", "TemporaryDirectory", "tempdir")
@@ -28,8 +39,16 @@ _LISTINGS = ("listdir", "iterdir", "readdirSync")
 _TRANSPARENT = """
     os path Path pathlib join joinpath resolve abspath realpath normpath absolute expanduser expand_path str
     File Dir ENV env environ getenv get process require fs tempfile glob rglob recursive True sorted list
+    walk
 """
+# Lists, maps and HTTP clients have these too.
+_COMMON_METHODS = ("remove", "delete", "read", "write", "copy", "sync", "exec", "run", "call", "spawn")
+_MODULES = (
+    *("", "os", "shutil", "subprocess", "sp", "fs", "fse", "fs-extra", "rimraf", "child_process", "cp"),
+    *("Deno", "Bun", "File", "FileUtils", "IO"),
+)
 _MAX_EXPRESSION = 80
+_LOOK_BACK = 5000  # How many tokens before a call are searched for its variables.
 
 
 class InlineCode:
@@ -41,13 +60,13 @@ class InlineCode:
 
     def shell_lines(self) -> Iterator[str]:
         """The command lines that it hands to a shell or starts."""
-        for name, tokens, _ in self._calls(_SHELL_CALLS + _PROGRAM_CALLS):
-            tokens = tokens[: tokens.index("]")] if "]" in tokens else tokens
-            if "[" in tokens:
-                words = [self._values(item) for item in _items([t for t in tokens if t != "["])]
-                yield " ".join(quoted(word) for item in words for word in item)
-            elif tokens and _is_string(tokens[0]) and name != "spawn":
-                yield from self._values(_items(tokens)[0])
+        for _, tokens, _ in self._calls(_STARTING_CALLS):
+            items = _items([token for token in tokens if token not in ("[", "]", "split")])
+            words = [self._values(item) for item in items if item and "=" not in item and "{" not in item]
+            if len(words) == 1:
+                yield from words[0]
+            elif words:
+                yield " ".join(quoted(word) for choices in words for word in choices)
 
     def paths_given_to(self, names: Collection[str]) -> Iterator[tuple[str, Arg, list[str]]]:
         """For each call of one of `names`: the name, the path that it gets, and its arguments' tokens."""
@@ -62,19 +81,40 @@ class InlineCode:
                 yield from ((name, path.with_text(match), tokens) for match in found or [path])
 
     def _calls(self, names: Collection[str]) -> Iterator[tuple[str, list[str], list[str]]]:
-        if not any(name in self._code for name in names):
-            return
+        tokens = self._tokens() if any(name in self._code for name in names) else []
+        calls = [
+            i for i, token in enumerate(tokens[:-1]) if token in names and _starts_arguments(tokens[i + 1])
+        ]
+        bound = 0
+        for index in (index for index in calls if tokens[index - 1] not in ("def", "function")):
+            for earlier in range(max(bound, index - _LOOK_BACK), index):
+                self._bind(tokens, earlier)
+            token, bound = tokens[index], index
+            arguments = _expression(tokens, index + 1 + (tokens[index + 1] == "("))
+            self._bind(tokens, index + len(arguments) + 4)  # A comprehension's `for` comes after the call.
+            receiver = _receiver(tokens, index)
+            is_module = "".join(receiver).strip("()'\"").removeprefix("node:") in _MODULES
+            if (is_module and arguments) or (not is_module and token not in _COMMON_METHODS):
+                yield token, arguments, receiver
+
+    def _tokens(self) -> list[str]:
         import re
 
         comment = "//" if self._command.name.startswith(("node", "bun", "deno", "tsx", "php")) else "#"
         pattern = rf"{_STRING}|{comment}.*|\$?\w+|=[=>]|\S|\n"
-        tokens = [token for token in re.findall(pattern, self._code) if not token.startswith(comment)]
-        for index, token in enumerate(tokens[:-1]):
-            before, after = tokens[index - 1] if index else "", tokens[index + 1]
-            if after == "=" or (after in ("in", "of") and before in ("for", "const", "let")):
-                self._variables[token] = self._values(_expression(tokens, index + 2))
-            elif token in names and before not in ("def", "function") and (after == "(" or _is_string(after)):
-                yield token, _expression(tokens, index + 1 + (after == "(")), _receiver(tokens, index)
+        return [token for token in re.findall(pattern, self._code) if not token.startswith(comment)]
+
+    def _bind(self, tokens: list[str], index: int) -> None:
+        """Note the value of the name at `index`, if it gets one there."""
+        before, name, after = ["", *tokens[max(index - 1, 0) : index + 2], "", "", ""][bool(index) :][:3]
+        if after == "=" or (after in ("in", "of") and before in ("for", "const", "let")):
+            self._variables[name] = self._values(_expression(tokens, index + 2))
+        elif before == "for" and tokens[index + 5 : index + 6] == [
+            "in"
+        ]:  # for root, dirs, files in os.walk()
+            self._variables[name] = self._values(_expression(tokens, index + 6))
+        elif name == "forEach" and (parameter := [t for t in tokens[index + 1 : index + 4] if t != "("]):
+            self._variables[parameter[0]] = self._values(_receiver(tokens, index))
 
     def _values(self, tokens: list[str]) -> list[str]:
         """What an expression may come to. Its strings and known names are joined as a path."""
@@ -117,20 +157,28 @@ class InlineCode:
 
 
 def _code_of(command: Command) -> str:
-    letters = "-c -m -W" if command.name.startswith("py") else "-e -E -p -r -I -M --eval --print"
-    if command.name.startswith("perl"):
-        letters = letters.replace("-p ", "")
-    options = Options(command.arguments, letters, mixed=False)
-    given = options.values("-c", "-e", "-E", "-p", "--eval", "--print")
-    given += options.values("-r") if command.name.startswith("php") else []
-    if options.operands[:1] == ["eval"]:
-        given += options.operands[1:]
-    reads_stdin = not options.has("-m") and options.operands[:1] in ([], ["-"])
-    return "\n".join(given) or (command.input_text() or "" if reads_stdin else "")
+    """Given on the command line or on stdin, or in a file that an earlier step wrote."""
+    language = next((name for name in _CODE_OPTIONS if command.name.startswith(name)), "node")
+    code_options, other_options = _CODE_OPTIONS[language]
+    options = Options(command.arguments, f"{code_options} {other_options}", mixed=False)
+    operands = options.operands
+    if given := options.values(*code_options.split()):
+        return "\n".join(given)
+    if language.endswith("awk") or operands[:1] == ["eval"]:
+        return "\n".join(operands[:2])
+    if options.has("-m") or not command.streams:
+        return ""
+    reads_stdin = operands[:1] in ([], ["-"])
+    return (command.input_text() if reads_stdin else command.streams.file(command, operands[0])) or ""
 
 
 def _is_string(token: str) -> bool:
     return token.lstrip("rbfu")[:1] in ("'", '"', "`")
+
+
+def _starts_arguments(token: str) -> bool:
+    """Perl and Ruby need no brackets."""
+    return token in ("(", "glob") or _is_string(token)
 
 
 def _expression(tokens: list[str], start: int) -> list[str]:
@@ -169,7 +217,7 @@ def _receiver(tokens: list[str], index: int) -> list[str]:
     start = index - 2
     level = 0
     while start > max(0, index - _MAX_EXPRESSION):
-        level += (tokens[start] == ")") - (tokens[start] == "(")
+        level += (tokens[start] in ")]") - (tokens[start] in "([")
         if not level:
             break
         start -= 1

@@ -39,13 +39,16 @@ def _verdicts(call: Call, reading: Reading) -> Iterator[Verdict | None]:
     for command in reading.commands:
         for path, text in _writes(command, reading):
             yield judge_write(call, places, path, text) if is_known(path) else None
-    earlier: dict[str | None, list[GitCommand]] = {}
-    for git in git_commands:
-        top = checkout_of(os.path.realpath(git.repository.folder)) if git.is_located else None
+    earlier: dict[str, list[GitCommand]] = {}
+    for git in (git for git in git_commands if git.is_located):
+        folder = os.path.realpath(git.repository.folder)
+        top = checkout_of(folder) or folder
         earlier.setdefault(top, []).append(git)
-        if top and git.name == "commit" and "--dry-run" not in git.arguments:
+        if git.name == "commit" and "--dry-run" not in git.arguments:
             yield _judge_message(git)
-            for name, text in _committed(earlier.pop(top), top).items():
+            steps = earlier.pop(top)
+            additions = _committed(steps, top) if checkout_of(top) else _first_committed(steps, top)
+            for name, text in additions.items():
                 if not places.matching(call.values("allow"), os.path.join(top, name)):
                     yield _judge_addition(name, text)
 
@@ -110,6 +113,19 @@ def _committed(steps: list[GitCommand], top: str) -> Additions:
             ignore = [] if options.has("-f", "--force") else ["--exclude-standard"]
             staged |= _contents(top, repository.names("ls-files", "--full-name", "-o", *ignore, "--", *paths))
     return dict(sorted(staged.items()))
+
+
+def _first_committed(steps: list[GitCommand], top: str) -> Additions:
+    """In `git init && git add . && git commit`, an empty repository elsewhere stands in for the new one."""
+    if not any(git.name == "init" for git in steps):
+        return {}
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as empty:
+        steps[0].repository.at(empty).ask("init", "--bare", "--template=")
+        for git in steps:
+            git.repository = git.repository.at(top, f"--git-dir={empty}", f"--work-tree={top}")
+        return _committed(steps, top)
 
 
 def _additions(repository: Repository, *arguments: str) -> Additions:

@@ -111,22 +111,28 @@ class Machine(Surroundings):
         return git.repository.ask(git.name, *git.arguments) if time.monotonic() < self._deadline else None
 
     def found(self, find: Command, action: int) -> list[str]:
-        first = 1 + (find.words[1:2] in (["-L"], ["-H"], ["-P"], ["-E"]))
-        end = next((i for i, w in enumerate(find.words) if i >= first and w[:1] in "-(!"), len(find.words))
-        expression = _without_actions(find.words, end, action)
-        paths: list[str] = []
-        for root in [str(word) for word in find.words[first:end]] or ["."]:
-            real = os.path.realpath(absolute(find.folder, root))
-            searchable = is_known(find.folder + root + "".join(expression or UNKNOWN))
-            output = None
-            if searchable and self.places.in_project(real) and not is_cache(self.places.shown(real)):
-                output = self.printed(["find", *find.words[1:first], root, *expression], find.folder)
+        words = find.words
+        first = 1 + (words[1:2] in (["-L"], ["-H"], ["-P"], ["-E"]))
+        end = next((i for i, word in enumerate(words) if i >= first and word[:1] in "-(!"), len(words))
+        expression = _without_actions(words, end, action)
+        roots = [str(word) for word in words[first:end]] or ["."]
+        return [
+            path for root in roots for path in self._search(find.folder, words[1:first], root, expression)
+        ]
+
+    def _search(self, folder: str, flags: Sequence[str], root: str, expression: list[str]) -> list[str]:
+        """Only the project is searched. Elsewhere the place says enough, and a search could take long."""
+        if not is_known(absolute(folder, root)[:1]):
+            return [UNKNOWN + "/*"]
+        real = os.path.realpath(absolute(folder, root))
+        if not self.places.in_project(real):
+            everything = expression and all(w in _FIND_UNSELECTIVE for w in expression if w[:1] == "-")
+            return [os.path.join(root, "*" if everything else UNKNOWN)]
+        if expression and is_known(real + "".join(expression)) and not is_cache(self.places.shown(real)):
+            output = self.printed(["find", *flags, root, *expression], folder)
             if output is not None and output.count("\0") <= _MAX_FOUND:
-                paths += output.split("\0")[:-1]
-            else:
-                everything = expression and all(w in _FIND_UNSELECTIVE for w in expression if w[:1] == "-")
-                paths.append(root.rstrip("/") + "/" + ("*" if everything else UNKNOWN))
-        return paths
+                return output.split("\0")[:-1]
+        return [os.path.join(root, UNKNOWN)]
 
 
 def _names(part: str, folder: str) -> list[str]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from hookctl.runtime.hook import Call
 
-_TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders")
+_TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders", "/private/tmp")
 
 
 class Places:
@@ -35,7 +35,7 @@ class Places:
 
     def entry(self, path: str) -> str:
         """Resolve links as `rm` does: the last part is followed only if a slash comes after it."""
-        folder, name = os.path.split(path.replace("\0", ""))
+        folder, name = os.path.split(path)
         if folder not in self._real_folders:
             self._real_folders[folder] = os.path.realpath(folder)
         return os.path.normpath(os.path.join(self._real_folders[folder], name)).replace("//", "/")

@@ -60,11 +60,20 @@ _VALUED = (
     "pattern",
 )
 _VARIABLES = {"userprofile": "HOME", "home": "HOME", "temp": "TMPDIR", "tmp": "TMPDIR", "pwd": "PWD"}
+_DOTNET = {
+    "directory]::delete": "Remove-Item -Recurse",
+    "file]::delete": "Remove-Item",
+    "file]::readalltext": "Get-Content",
+}
+_DOTNET_CALL = re.compile(
+    rf"\[(?:System\.)?IO\.({'|'.join(map(re.escape, _DOTNET))})\(([^(),]{{1,500}})(?:,[^()]{{1,50}})?\)", re.I
+)
 _ITEM = '"${_[@]}"'
 
 
 def as_posix(text: str) -> str:
     text = re.sub(r"(?m)(\$[\w:]+)=", r"\1 =", text)
+    text = _DOTNET_CALL.sub(lambda call: f"{_DOTNET[call[1].lower()]} {call[2]}", text)
     tokens = [token for token in _TOKEN.findall(text) if not token.startswith(("#", "<#", "`\n", "`\r"))]
     if "'" in tokens or '"' in tokens:
         raise ParseError("a closing quote is missing", 0)

@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+TRACKED = "tracked"
 UNTRACKED = "??"
 IGNORED = "!!"
 _SECONDS = 10
@@ -29,10 +30,11 @@ class Change:
     def __init__(self, state: str, path: str) -> None:
         self.state = state
         self.path = path
+        self.kind = state if state in (UNTRACKED, IGNORED) else TRACKED
 
     def is_work(self, below: str = "") -> bool:
         """Whether only the working tree or index has it. `below` narrows a folder to a path in it."""
-        if self.state not in (UNTRACKED, IGNORED):
+        if self.kind == TRACKED:
             return self.state not in (" D", "D ", "R ", "DD")
         start = 0 if self.state == IGNORED else self.path.rstrip("/").rfind("/") + 1
         return not is_disposable(self.path[start:] + below, self.state == IGNORED)
@@ -44,8 +46,8 @@ class Repository:
         self._location = location
         self._env = {key: value for key, value in env.items() if key not in ("GIT_DIR", "GIT_WORK_TREE")}
 
-    def at(self, folder: str) -> Repository:
-        return Repository(folder, self._env)
+    def at(self, folder: str, *location: str) -> Repository:
+        return Repository(folder, self._env, location)
 
     def ask(self, *arguments: str) -> str | None:
         """What git prints, or None if it refuses. Raises OSError if it is missing or too slow."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 
 from hookctl.runtime.guards.disposable import is_disposable
-from hookctl.runtime.guards.repository import Change, Repository
+from hookctl.runtime.guards.git_state import Earlier, State
+from hookctl.runtime.guards.repository import Change, GitCommand, Repository
 from hookctl.runtime.project import checkout_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookctl.runtime.guards.places import Places
+    from hookctl.runtime.shell import Command
 
 
 class _Status:
@@ -18,34 +20,40 @@ class _Status:
 
     def __init__(self, changes: list[Change]) -> None:
         self.by_path = {change.path: change for change in changes}
-        self.work_below: dict[str, list[str]] = {}
+        self.work_below: dict[str, list[Change]] = {}
         for change in filter(Change.is_work, changes):
             for folder in _folders_of(change.path):
-                self.work_below.setdefault(folder, []).append(change.path)
+                self.work_below.setdefault(folder, []).append(change)
 
-    def work_under(self, path: str) -> list[str]:
+    def work_under(self, path: str) -> list[Change]:
         for name in (*_folders_of(path), path, path.rstrip("/")):
             if change := self.by_path.get(name):
-                return [path] if change.is_work(path[len(name) :]) else []
+                return [Change(change.state, path)] if change.is_work(path[len(name) :]) else []
         return self.work_below.get(path, [])
 
 
 class Work:
     def __init__(self, places: Places) -> None:
         self._places = places
+        self._history: dict[str, Earlier] = {}
         self._tops: dict[str, str | None] = {}
         self._statuses: dict[str, _Status | None] = {}
 
+    def note(self, command: Command) -> None:
+        """Take in a git command that comes first: it may commit or stash the work."""
+        git = GitCommand(command, self._places.env)
+        State(git.repository, self._history).earlier.note(git)
+
     def under(self, path: str, is_folder: bool) -> list[str]:
         """The modified, untracked and ignored things at or below `path`, other than build output."""
-        if is_folder and not os.listdir(path):
-            return []
         folder, slash = os.path.dirname(path), "/" * is_folder
         if folder not in self._tops:
             self._tops[folder] = checkout_of(folder)
         top = self._tops[folder]
         if top and self._places.in_project(top) and (status := self._status(top)):
-            return status.work_under(path[len(top) + 1 :].replace(os.sep, "/") + slash)
+            changes = status.work_under(path[len(top) + 1 :].replace(os.sep, "/") + slash)
+            saved = self._history[top].saved if top in self._history else ()
+            return [change.path for change in changes if change.kind not in saved]
         name = self._places.shown(path) + slash
         return [] if is_disposable(name) else [name]
 

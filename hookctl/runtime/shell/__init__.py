@@ -13,8 +13,9 @@ expanded. A part that cannot be worked out is `UNKNOWN`, a variable that nothing
     >>> [(c.name, c.folder, c.via) for c in walk("d=out; cd $d && sudo rm x", "/app") if c.words]
     [('cd', '/app', []), ('sudo', '/app/out', []), ('rm', '/app/out', ['sudo'])]
 
-Both raise `ParseError`, with an `offset`, for text that a shell would reject, and its subclass
-`TooDeep` past `MAX_DEPTH` levels of nesting. Time is linear in the text. A BOM and CRLF are ignored.
+Both raise `ParseError`, with an `offset`, for text that a shell would reject or that has more than
+100,000 words, and its subclass `TooDeep` past `MAX_DEPTH` levels of nesting. Time is linear in the
+text. A BOM and CRLF are ignored.
 """
 
 from hookctl.runtime.shell.commands import (

@@ -9,7 +9,7 @@ _MAX_ALTERNATIVES = 256
 _MAX_TOKENS = 200
 
 
-def expand_braces(parts: list[Part]) -> list[list[Part]]:
+def expand_braces(parts: list[Part], limit: int) -> list[list[Part]]:
     if not any(isinstance(part, Text) and not part.quote and "{" in part.text for part in parts):
         return [parts]
     tokens: list[Part | str] = []
@@ -22,7 +22,7 @@ def expand_braces(parts: list[Part]) -> list[list[Part]]:
     done: list[list[Part]] = []
     waiting = [tokens]
     while waiting:
-        if len(done) + len(waiting) > _MAX_ALTERNATIVES or len(tokens) > _MAX_TOKENS:
+        if len(done) + len(waiting) > max(1, min(limit, _MAX_ALTERNATIVES)) or len(tokens) > _MAX_TOKENS:
             return [[Text(UNKNOWN, "")]]
         current = waiting.pop()
         if choices := _first_choices(current):
@@ -33,18 +33,20 @@ def expand_braces(parts: list[Part]) -> list[list[Part]]:
 
 
 def _first_choices(tokens: list[Part | str]) -> list[list[Part | str]]:
-    """One copy of `tokens` for each choice in the first braces to close that offer any."""
+    """One copy of `tokens` for each choice in the first braces that offer any."""
     open_marks: list[list[int]] = []
+    closed = []
     for index, token in enumerate(tokens):
         if token == "{":
             open_marks.append([index])
         elif token == "," and open_marks:
             open_marks[-1].append(index)
         elif token == "}" and open_marks:
-            marks = [*open_marks.pop(), index]
-            choices = [tokens[marks[i] + 1 : marks[i + 1]] for i in range(len(marks) - 1)]
-            if choices := choices if len(choices) > 1 else _sequence(choices[0]):
-                return [[*tokens[: marks[0]], *choice, *tokens[index + 1 :]] for choice in choices]
+            closed.append([*open_marks.pop(), index])
+    for marks in sorted(closed):
+        choices = [tokens[marks[i] + 1 : marks[i + 1]] for i in range(len(marks) - 1)]
+        if choices := choices if len(choices) > 1 else _sequence(choices[0]):
+            return [[*tokens[: marks[0]], *choice, *tokens[marks[-1] + 1 :]] for choice in choices]
     return []
 
 

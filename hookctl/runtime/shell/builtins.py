@@ -8,8 +8,7 @@ from hookctl.runtime.shell.variables import Variables
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    Folders = tuple[str, ...]
-    Outcome = tuple[Folders, Folders]  # Where the shell may be after success, and after failure.
+    from hookctl.runtime.shell.flow import Outcome
 
 _ERREXIT = "set -e"  # Kept among the variables, so that it ends with a subshell.
 _FOLDER_STACK = "DIRSTACK"
@@ -42,7 +41,9 @@ class Shell:
             for word in arguments:
                 self._variables.set(word, [Arg(UNKNOWN)])
         elif name == "mkdir":
-            self._made.update(path_of(command, path) for path in Options(arguments, "-m").operands)
+            for path in Options(arguments, "-m").operands:
+                parts = path_of(command, path).split("/")[:64]
+                self._made.update("/".join(parts[:end]) for end in range(1, len(parts) + 1))
         return here, here
 
     def _set(self, options: Options) -> None:

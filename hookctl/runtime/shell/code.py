@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookctl.runtime.shell.commands import SHELLS, UNKNOWN, Arg, Command, Options
 from hookctl.runtime.shell.streams import Streams
 
-IN_THIS_SHELL = ("eval", "source", ".")
+IN_THIS_SHELL = ("eval", "source", ".", "trap")
 
 
 def find_code(command: Command, streams: Streams) -> list[Arg]:

@@ -30,12 +30,12 @@ class _Field:
             self.matched = self.matched or origin.pattern
 
     def pattern(self) -> str:
-        if not any(is_glob(text) for text, quoted in self.pieces if not quoted):
+        if not is_glob("".join([text for text, quoted in self.pieces if not quoted])):
             return ""
-        return "".join(escape(text) if quoted else text for text, quoted in self.pieces)
+        return "".join(escape(text) if quoted else text for text, quoted in self.pieces).replace("\0", "")
 
     def arg(self, written: str) -> Arg:
-        arg = Arg("".join([text for text, _ in self.pieces]))
+        arg = Arg("".join([text for text, _ in self.pieces]).replace("\0", ""))  # No word can hold a NUL.
         arg.written, arg.sources, arg.pattern = written, self.sources, self.matched
         return arg
 
@@ -60,7 +60,7 @@ class Expander:
         result: list[Arg] = []
         for word in words:
             written = self.source[word.start : word.end]
-            for parts in expand_braces(word.parts) if self.allowance > 0 else [word.parts]:
+            for parts in expand_braces(word.parts, self.allowance):
                 for field in self._fields(parts, folder, split=True):
                     result += self._globbed(field, written, folder)
         self.allowance -= len(result)
@@ -76,7 +76,9 @@ class Expander:
         if not (pattern := field.pattern()):
             return [arg]
         arg.pattern = pattern
-        names = self.surroundings.glob(pattern, folder) if is_known(pattern) and self.allowance > 0 else []
+        if self.allowance <= 0:
+            return [arg.with_text(UNKNOWN + "/*")]
+        names = self.surroundings.glob(pattern, folder) if is_known(pattern) else []
         return [arg.with_text(name) for name in names] or [arg]
 
     def _fields(self, parts: list[Part], folder: str, split: bool) -> list[_Field]:

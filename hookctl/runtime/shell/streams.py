@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _SILENT = ("", "cd", "pushd", "popd", "true", ":", "test", "[", "set", "export", "local", "exit")
 _OVERWRITES = (">", "1>", ">|", "&>")
 _APPENDS = (">>", "1>>", "&>>")
+_MAX_WRITERS = 100
 _MAX_TEXT = 1 << 22
 
 
@@ -50,7 +51,11 @@ class Streams:
         if name.written.startswith("<("):
             return self.printed(name.sources)
         writers = self._writers.get(path_of(command, name))
-        return _joined([self.output(writer) for writer in writers]) if writers else None
+        if not writers:
+            return None
+        return (
+            _joined([self.output(writer) for writer in writers]) if len(writers) < _MAX_WRITERS else UNKNOWN
+        )
 
     def read(self, command: Command, source: Input | None = None) -> str | None:
         """The text on a command's stdin. Parts of it may be UNKNOWN."""

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
 MAX_DEPTH = 32
+MAX_WORDS = 100_000  # A heredoc is one word.
 
 
 class ParseError(ValueError):

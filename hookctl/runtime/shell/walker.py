@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from hookctl.runtime.shell.builtins import Shell
 from hookctl.runtime.shell.code import IN_THIS_SHELL, find_code
-from hookctl.runtime.shell.commands import UNKNOWN, Arg, Command, Input, Options, Surroundings
+from hookctl.runtime.shell.commands import UNKNOWN, Arg, Command, Input, Surroundings
 from hookctl.runtime.shell.expansion import Expander
-from hookctl.runtime.shell.parser import DECLARATIONS, parse
+from hookctl.runtime.shell.flow import Context, either, union
+from hookctl.runtime.shell.parser import parse
+from hookctl.runtime.shell.statements import expanded, lines_read, redirected
 from hookctl.runtime.shell.streams import Streams
 from hookctl.runtime.shell.syntax import (
     MAX_DEPTH,
@@ -26,9 +28,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from hookctl.runtime.shell.builtins import Folders, Outcome
+    from hookctl.runtime.shell.flow import Folders, Outcome
 
-_MAX_FOLDERS = 4
 _ALLOWANCE = 100_000
 
 
@@ -44,40 +45,14 @@ def walk(
 
     `arguments` are `$0`, `$1` and so on. `uncalled` adds the bodies of functions that nothing calls.
     """
-    walker = _Walker(environment or {}, surroundings or Surroundings(), _ALLOWANCE + 2 * len(text))
+    walker = _Walker(
+        environment or {}, surroundings or Surroundings(), _ALLOWANCE + min(len(text), 4 * _ALLOWANCE)
+    )
     walker.set_arguments([Arg(word) for word in arguments])
-    walker.code(text, (folder,), _Context())
+    walker.code(text, (folder,), Context())
     for name in [name for name in walker.functions if uncalled and name not in walker.called]:
-        walker.call(Command([Arg(name), Arg(UNKNOWN)], folder), _Context())
+        walker.call(Command([Arg(name), Arg(UNKNOWN)], folder), Context())
     return walker.commands
-
-
-class _Context:
-    """What a command inherits from the constructs around it."""
-
-    stdin = Input()
-    redirects: Sequence[tuple[str, Arg]] = ()
-    parent: Command | None = None
-    start: int | None = None  # Set inside a string of code, whose own offsets mean nothing outside.
-    writers: list[Command] | None = None  # Collects the commands whose output is piped or substituted.
-
-    def but(self, **changes: object) -> _Context:
-        other = _Context()
-        other.__dict__.update(self.__dict__, **changes)
-        return other
-
-
-def _union(*groups: Folders) -> Folders:
-    folders = tuple(dict.fromkeys(sum(groups, ())))
-    return folders if len(folders) <= _MAX_FOLDERS else (*folders[: _MAX_FOLDERS - 1], UNKNOWN)
-
-
-def _either(outcomes: Sequence[Outcome]) -> Outcome:
-    succeeded: Folders = ()
-    failed: Folders = ()
-    for outcome in outcomes:
-        succeeded, failed = _union(succeeded, outcome[0]), _union(failed, outcome[1])
-    return succeeded, failed
 
 
 class _Walker:
@@ -90,17 +65,18 @@ class _Walker:
         self.expander = Expander(self.variables, surroundings, self._substitute, allowance)
         self.shell = Shell(self.variables, surroundings)
         self.streams = Streams(surroundings)
-        self.context = _Context()  # Of the statement whose words are being expanded.
+        self.context = Context()  # Of the statement whose words are being expanded.
+        self.traps: list[Command] = []
         self.depth = 0
 
     def set_arguments(self, words: Sequence[Arg]) -> None:
         self.variables.set("0", list(words[:1]) or [Arg(UNKNOWN)])
         self.variables.set("@", list(words[1:]) if words else [Arg(UNKNOWN)])
 
-    def code(self, text: str, folders: Folders, context: _Context) -> Outcome:
+    def code(self, text: str, folders: Folders, context: Context) -> Outcome:
         return self._in_source(parse(text, self.depth), text, folders, context)
 
-    def _in_source(self, script: Script, source: str, folders: Folders, context: _Context) -> Outcome:
+    def _in_source(self, script: Script, source: str, folders: Folders, context: Context) -> Outcome:
         outer, self.expander.source = self.expander.source, source
         outcome = self._script(script, folders, context)
         self.expander.source = outer
@@ -111,31 +87,35 @@ class _Walker:
         if self.depth > MAX_DEPTH:
             raise TooDeep(offset)
 
-    def _script(self, script: Script, folders: Folders, context: _Context) -> Outcome:
+    def _script(self, script: Script, folders: Folders, context: Context) -> Outcome:
         self._descend(context.start or script.start)
         succeeded, failed = folders, folders
         in_chain = False
+        outer_traps, self.traps = self.traps, []
         for index, pipeline in enumerate(script.pipelines):
             if in_chain != bool(pipeline.operator):
                 self.variables.leave_branch() if in_chain else self.variables.enter()
             if not pipeline.operator:
                 stops = index and not in_chain and self.shell.exits_on_error
                 # What follows an `exit` is still followed, in case the exit is not taken.
-                folders = _union(succeeded, () if stops else failed) or folders
+                folders = union(succeeded, () if stops else failed) or folders
                 succeeded, failed = self._pipeline(pipeline, folders, context)
             elif pipeline.operator == "&&":
                 after = self._pipeline(pipeline, succeeded or folders, context)
-                succeeded, failed = after[0], _union(failed, after[1])
+                succeeded, failed = after[0], union(failed, after[1])
             else:
                 after = self._pipeline(pipeline, failed or folders, context)
-                succeeded, failed = (_union(succeeded, after[0]), after[1]) if failed else (succeeded, ())
+                succeeded, failed = (union(succeeded, after[0]), after[1]) if failed else (succeeded, ())
             in_chain = bool(pipeline.operator)
         if in_chain:
             self.variables.leave_branch()
+        for trap in self.traps:  # Their variables and functions may have been set after them.
+            self._run_code(trap, trap.code or "", [], context)
+        self.traps = outer_traps
         self.depth -= 1
         return succeeded, failed
 
-    def _pipeline(self, pipeline: Pipeline, folders: Folders, context: _Context) -> Outcome:
+    def _pipeline(self, pipeline: Pipeline, folders: Folders, context: Context) -> Outcome:
         if len(pipeline.stages) == 1 and not pipeline.background:
             succeeded, failed = self._statement(pipeline.stages[0], folders, context)
             return (failed, succeeded) if pipeline.negated else (succeeded, failed)
@@ -167,7 +147,7 @@ class _Walker:
         value.sources = writers
         return value
 
-    def _statement(self, statement: Statement, folders: Folders, context: _Context) -> Outcome:
+    def _statement(self, statement: Statement, folders: Folders, context: Context) -> Outcome:
         """Follow it once for each folder, and for each value that its variables may have."""
         outcomes = []
         for folder in folders if self.expander.allowance > 0 or len(folders) == 1 else (UNKNOWN,):
@@ -175,72 +155,38 @@ class _Walker:
             choices = 1
             while choice < choices and (not choice or self.expander.allowance > 0):
                 self.context, self.variables.choice, self.variables.choices = context, choice, 1
-                redirected = self._redirected(statement, folder, context)
+                inside = redirected(self.expander, statement, folder, context)
                 if isinstance(statement, Simple):
-                    command = self._expanded(statement, folder, redirected)
+                    command = expanded(self.expander, statement, folder, inside)
                     choices, self.variables.choice = max(choices, self.variables.choices), 0
-                    outcomes.append(self._run(command, redirected))
+                    outcomes.append(self._run(command, inside))
                 elif isinstance(statement, Compound):
                     words = self.expander.arguments(statement.words, folder)
                     if statement.keyword == "for":
                         choices = max(choices, self.variables.choices)
                     self.variables.choice = 0
-                    outcomes.append(self._compound(statement, words, (folder,), redirected))
+                    outcomes.append(self._compound(statement, words, (folder,), inside))
                 choice += 1
         self.expander.allowance -= 1
-        return outcomes[0] if len(outcomes) == 1 else _either(outcomes)
+        return outcomes[0] if len(outcomes) == 1 else either(outcomes)
 
-    def _redirected(self, statement: Statement, folder: str, context: _Context) -> _Context:
-        if not statement.redirects:
-            return context
-        stdin, redirects = context.stdin, list(context.redirects[-8:])
-        for redirect in statement.redirects:
-            target = self.expander.text(redirect.body or redirect.target, folder)
-            if redirect.operator.startswith("<<"):
-                text = target + "\n" if redirect.operator == "<<<" else target if redirect.body else ""
-                if redirect.operator == "<<-":
-                    text = "\n".join(line.lstrip("\t") for line in text.split("\n"))
-                stdin = Input(text, commands=target.sources)
-            elif not (redirect.operator.endswith("&") and (target.isdecimal() or target == "-")):
-                redirects.append((redirect.descriptor + redirect.operator, target))
-                if redirects[-1][0] in ("<", "0<"):
-                    stdin = Input(file=target, commands=target.sources)
-        return context.but(stdin=stdin, redirects=redirects)
-
-    def _expanded(self, simple: Simple, folder: str, context: _Context) -> Command:
-        command = Command(self.expander.arguments(simple.words, folder), folder)
-        command.node, command.parent = simple, context.parent
-        command.start = simple.start if context.start is None else context.start
-        command.stdin, command.redirects = context.stdin, context.redirects
-        assignments = {}
-        for assignment in simple.assignments:
-            earlier = (self.variables.get(assignment.name) or []) if assignment.append else []
-            if assignment.array:
-                value = [*earlier[:1024], *self.expander.arguments(assignment.values, folder)]
-            else:
-                text = self.expander.text(assignment.values[0], folder)
-                value = [text.with_text(earlier[0][:4096] + text) if earlier else text]
-            assignments[assignment.name] = value[0] if value else Arg()
-            if not command.words or command.name in DECLARATIONS:
-                self.variables.set(assignment.name, value)
-        command.assignments = assignments
-        return command
-
-    def _run(self, command: Command, context: _Context) -> Outcome:
+    def _run(self, command: Command, context: Context) -> Outcome:
         self.commands.append(command)
         command.streams = self.streams
         here = (command.folder,)
         if command.words and command.words[0] in self.functions and command.name not in command.via:
             return self.call(command, context)
         arguments = find_code(command, self.streams)
-        if command.code is not None and command.code.strip() != UNKNOWN:
+        if command.name == "trap":
+            self.traps.append(command)
+        elif command.code is not None and command.code.strip() != UNKNOWN:
             return self._run_code(command, command.code, arguments, context)
         if inner := inner_commands(command, self.surroundings):
             self._descend(command.start)
             for wrapped in inner:
                 wrapped.redirects = command.redirects
                 self.expander.allowance -= len(wrapped.words)
-            outcome = _either([self._run(wrapped, context) for wrapped in inner])
+            outcome = either([self._run(wrapped, context) for wrapped in inner])
             self.depth -= 1
             return outcome if command.name in ("command", "builtin", "time") else (here, here)
         if context.writers is not None:
@@ -248,7 +194,7 @@ class _Walker:
         self.streams.record(command)
         return self.shell.apply(command)
 
-    def _run_code(self, command: Command, code: str, arguments: list[Arg], context: _Context) -> Outcome:
+    def _run_code(self, command: Command, code: str, arguments: list[Arg], context: Context) -> Outcome:
         here = (command.folder,)
         self.expander.allowance -= len(code) // 8
         if self.expander.allowance <= 0:
@@ -274,7 +220,7 @@ class _Walker:
         self.variables.leave_subshell()
         return here, here
 
-    def call(self, command: Command, context: _Context) -> Outcome:
+    def call(self, command: Command, context: Context) -> Outcome:
         here = (command.folder,)
         if command.name in self.called and self.expander.allowance <= 0:
             command.error = "it runs too much code to follow"
@@ -283,11 +229,11 @@ class _Walker:
         body, source, start = self.functions[command.words[0]]
         outer = self.variables.get("@") or []
         self.variables.set("@", list(command.arguments))
-        after = _union(*self._in_source(body, source, here, context.but(parent=command, start=start)))
+        after = union(*self._in_source(body, source, here, context.but(parent=command, start=start)))
         self.variables.set("@", outer)
         return after or here, after or here
 
-    def _compound(self, node: Compound, words: list[Arg], here: Folders, context: _Context) -> Outcome:
+    def _compound(self, node: Compound, words: list[Arg], here: Folders, context: Context) -> Outcome:
         keyword, bodies = node.keyword, node.bodies
         if keyword == "{":
             return self._script(bodies[0], here, context)
@@ -308,37 +254,27 @@ class _Walker:
             first = len(self.commands)
             self._script(bodies[0], here, context)
             read = next((command for command in self.commands[first:] if command.name == "read"), None)
-            outcomes += self._loop(bodies[1], *self._lines_read(read), here, context)
-        after = _union(*_either(outcomes))
+            outcomes += self._loop(bodies[1], *lines_read(read), here, context)
+        after = union(*either(outcomes))
         return after, after
 
-    def _branch(self, body: Script, folders: Folders, context: _Context) -> Outcome:
+    def _branch(self, body: Script, folders: Folders, context: Context) -> Outcome:
         self.variables.enter()
         outcome = self._script(body, folders, context)
         self.variables.leave_branch()
         return outcome
 
-    def _if(self, bodies: list[Script], folders: Folders, context: _Context) -> Outcome:
+    def _if(self, bodies: list[Script], folders: Folders, context: Context) -> Outcome:
         outcomes = []
         for index in range(0, len(bodies) - 1, 2):
             succeeded, failed = self._script(bodies[index], folders, context)
             outcomes.append(self._branch(bodies[index + 1], succeeded or folders, context))
             folders = failed or folders
         outcomes.append(self._branch(bodies[-1], folders, context) if len(bodies) % 2 else (folders, ()))
-        return _either(outcomes)
-
-    def _lines_read(self, read: Command | None) -> tuple[str, list[Arg]]:
-        """The variable and the values of a `while read NAME` loop."""
-        options = Options(read.arguments if read else [], "-d -p -t -n -u")
-        if read is None or len(options.operands) != 1:
-            return "", []
-        line = Arg()
-        line.sources = read.stdin.commands
-        lines = (self.streams.read(read) or "").split("\0" if options.has("-d") else "\n")
-        return options.operands[0], [line.with_text(text) for text in lines if text]
+        return either(outcomes)
 
     def _loop(
-        self, body: Script, name: str, items: list[Arg], here: Folders, context: _Context
+        self, body: Script, name: str, items: list[Arg], here: Folders, context: Context
     ) -> list[Outcome]:
         outcomes = []
         for item in (items if name else []) or [Arg(UNKNOWN)]:

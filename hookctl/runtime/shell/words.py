@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from hookctl.runtime.shell.syntax import (
     MAX_DEPTH,
+    MAX_WORDS,
     Arithmetic,
     Node,
     ParseError,
@@ -58,6 +59,7 @@ class WordReader:
         self.depth = depth
         self.bashisms = bashisms
         self.position = 0
+        self.words_read = 0
 
     def script(self, *closers: str) -> Script:
         raise NotImplementedError
@@ -108,6 +110,9 @@ class WordReader:
 
     def word(self, ends: frozenset[str] = WORD_ENDS, quote: str = "") -> Word:
         start = self.position
+        self.words_read += 1
+        if self.words_read > MAX_WORDS:
+            raise self.error(f"it has more than {MAX_WORDS:,} words")
         return self.placed(Word(self._parts(ends, quote)), start)
 
     def _parts(self, ends: frozenset[str], quote: str) -> list[Part]:

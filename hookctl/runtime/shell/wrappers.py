@@ -70,8 +70,7 @@ def inner_commands(command: Command, surroundings: Surroundings) -> list[Command
     if command.name == "find":
         return _run_by_find(command, surroundings)
     if command.name in ("fd", "fdfind"):
-        starts = [index for index, word in enumerate(command.words) if word in _FD_RUNNERS]
-        return [command.wrapping([*command.words[index + 1 :], Arg(UNKNOWN)]) for index in starts[:1]]
+        return _run_by_fd(command)
     if not (found := _wrapped(command)):
         return []
     options, inner = found
@@ -99,7 +98,7 @@ def _xargs_items(xargs: Command, options: Options, by_line: bool) -> list[Arg]:
 def _produced(names: list[str], sources: Sequence[Command]) -> list[Arg]:
     origin = Arg()
     origin.sources = sources
-    return [origin.with_text(name) for name in names if name]
+    return [origin.with_text(name.partition("\0")[0]) for name in names if name]
 
 
 def _filled(wrapper: Command, words: Sequence[Arg], marker: str, items: list[Arg]) -> list[Command]:
@@ -126,3 +125,11 @@ def _run_by_find(find: Command, surroundings: Surroundings) -> list[Command]:
             commands += _filled(find, find.words[action + 1 : index], "{}", items)
             action = 0
     return commands
+
+
+def _run_by_fd(fd: Command) -> list[Command]:
+    for index, word in enumerate(fd.words):
+        if word in _FD_RUNNERS:
+            match = Arg(f"{UNKNOWN}/{fd.words[index - 1]}")  # The search pattern usually comes last.
+            return [fd.wrapping([*(word for word in fd.words[index + 1 :] if word != "{}"), match])]
+    return []

@@ -1,0 +1,42 @@
+"""What the walker carries from one statement to the next."""
+
+from __future__ import annotations
+
+from hookctl.runtime.shell.commands import UNKNOWN, Arg, Command, Input
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    Folders = tuple[str, ...]
+    Outcome = tuple[Folders, Folders]  # Where the shell may be after success, and after failure.
+
+_MAX_FOLDERS = 4
+
+
+class Context:
+    """What a command inherits from the constructs around it."""
+
+    stdin = Input()
+    redirects: Sequence[tuple[str, Arg]] = ()
+    parent: Command | None = None
+    start: int | None = None  # Set inside a string of code, whose own offsets mean nothing outside.
+    writers: list[Command] | None = None  # Collects the commands whose output is piped or substituted.
+
+    def but(self, **changes: object) -> Context:
+        other = Context()
+        other.__dict__.update(self.__dict__, **changes)
+        return other
+
+
+def union(*groups: Folders) -> Folders:
+    folders = tuple(dict.fromkeys(sum(groups, ())))
+    return folders if len(folders) <= _MAX_FOLDERS else (*folders[: _MAX_FOLDERS - 1], UNKNOWN)
+
+
+def either(outcomes: Sequence[Outcome]) -> Outcome:
+    succeeded: Folders = ()
+    failed: Folders = ()
+    for outcome in outcomes:
+        succeeded, failed = union(succeeded, outcome[0]), union(failed, outcome[1])
+    return succeeded, failed

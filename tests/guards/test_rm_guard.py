@@ -1,0 +1,163 @@
+import shutil
+
+import pytest
+
+from tests.guards.world import ask
+
+END = " Do not try the same thing another way."
+
+
+def decisions(box, commands, *options):
+    return {command: ask(box, "rm-guard", command, *options)[0] for command in commands}
+
+
+def check(box, expected, *options):
+    assert decisions(box, expected, *options) == expected
+
+
+@pytest.mark.parametrize(
+    ("command", "decision", "reason"),
+    [
+        (
+            "rm -rf src",
+            "ask",
+            "This would delete src, with work that git cannot bring back: src/app.py, src/new_feature.py. "
+            "Commit or move what is worth keeping, or delete files by name.",
+        ),
+        (
+            "rm ~/.bashrc",
+            "ask",
+            "This would delete ~/.bashrc, which is outside the project. Check with the user first.",
+        ),
+        (
+            'rm -rf "$OUT"/*',
+            "deny",
+            '"$OUT"/* uses a variable that is not set, so it would delete /, the root of the file system. '
+            "Set the variable in the same command, or write the path out.",
+        ),
+        (
+            "rm -r $(cat list)",
+            "ask",
+            "What this would delete cannot be worked out: $(cat list). Write the paths out.",
+        ),
+        (
+            "rm -r 'src",
+            "ask",
+            "This command deletes files, and it cannot be followed: the closing ' is missing. "
+            "Correct it, or run that step as a simple command of its own.",
+        ),
+        (
+            "rm ~/$'\\e[2J '" + "ghp_" + "aB3dE6gH9" * 4 + "-x ~/b",
+            "ask",
+            "This would delete ~/?[2J [masked]-x, which is outside the project. Check with the user first.",
+        ),
+    ],
+)
+def test_a_refusal_says_what_would_be_lost_and_what_to_do(world, command, decision, reason):
+    assert ask(world, "rm-guard", command) == (decision, f"rm-guard: {reason}{END}")
+
+
+def test_strict_denies_only_recursive_deletes_that_would_run(world):
+    expected = {
+        "rm -rf node_modules": "deny",
+        "sudo rm -R /tmp/x": "deny",
+        "find . -name none -exec rm -r {} +": "pass",
+        "rm debug.log": "pass",
+        "echo rm -rf dist": "pass",
+    }
+    check(world, expected, "strict=true")
+
+
+def test_allow_and_protect_take_paths_and_patterns(world):
+    expected = {
+        "rm -rf ~/Downloads/report.md notes": "pass",
+        "rm -rf ~/Downloads/*": "pass",
+        "rm -rf ~/Documents": "ask",
+        "rm -rf ~": "deny",
+        "rm docs/guide.md": "deny",
+        "rm -r docs": "deny",
+        "rm dist/*.map": "deny",
+        "rm dist/bundle.js": "pass",
+    }
+    check(world, expected, "allow=~/Downloads", "allow=notes/", "protect=docs/guide.md", "protect=*.map")
+
+
+def test_ignored_and_untracked_folders_pass_only_as_build_output(box):
+    box.write(
+        {
+            "project/.gitignore": "data/\nlib/\n*.sqlite\n",
+            "project/build/rules.mk": "",
+            "project/db/a.sql": "",
+        }
+    )
+    box.commit()
+    names = "data/a.csv data/cache/a lib/a.js out/a.js build/new.mk db/dev.sqlite bin/tool.sh"
+    box.write({f"project/{name}": "x" for name in names.split()})
+    expected = {
+        "data": "ask",
+        "data/cache": "pass",
+        "lib": "pass",
+        "out": "pass",
+        "build": "ask",
+        "db": "ask",
+    }
+    check(box, {f"rm -rf {name}": decision for name, decision in {**expected, "bin": "ask"}.items()})
+
+
+def test_without_a_repository_every_tree_but_build_output_is_work(box):
+    box.write({"project/src/a.py": "x", "project/dist/a.js": "x"})
+    check(box, {"rm -rf src": "ask", "rm -rf dist": "pass", "rm src/a.py": "pass", "rm -rf .": "deny"})
+
+
+def test_a_damaged_repository_is_treated_as_none(box):
+    box.write({"project/src/a.py": "x"})
+    box.commit()
+    shutil.rmtree(box.project / ".git/objects")
+    check(box, {"rm -rf src": "ask"})
+
+
+def test_the_project_is_the_checkout_when_claude_starts_in_a_subfolder(box):
+    box.write({"project/api/a.py": "x", "project/dist/a.js": "x"})
+    box.commit()
+    box.project = box.cwd = box.project / "api"
+    check(box, {"rm -rf ../dist": "pass", "rm -rf ..": "deny"})
+
+
+def test_the_home_folder_is_no_project(box):
+    box.write({"home/.bashrc": "x", "home/build/a": "x"})
+    box.project = box.cwd = box.home
+    check(box, {"rm .bashrc": "ask", "rm -rf build": "ask", "rm -rf *": "deny"})
+
+
+def test_variables_come_from_the_environment(box):
+    box.env |= {"OUT": "dist", "DATA": str(box.home / "data")}
+    check(box, {'rm -rf "$OUT"/*': "pass", 'rm -rf "$DATA"': "ask"})
+
+
+def test_looking_ahead_runs_nothing_that_writes(box):
+    box.write({"project/a.txt": "b\na\n", "project/sub/b.txt": "x"})
+    box.commit()
+    box.sh("git config core.fsmonitor 'touch monitored'")
+    before = box.snapshot()
+    listings = [
+        "find . -fprint made",
+        "find . -delete",
+        "find . -exec touch made ';' -print",
+        "find . -name -exec -delete",
+        "ls | sort -o made",
+        "ls | sort --output=made",
+        "ls | uniq - made",
+        "git branch made",
+        "git branch -D main",
+        "git symbolic-ref HEAD refs/heads/made",
+        "git diff --name-only --output=made",
+        "git -c core.fsmonitor='touch made' ls-files -m",
+    ]
+    decisions(box, [f"rm -r sub $({listing})" for listing in listings])
+    assert box.snapshot() == before
+
+
+@pytest.mark.parametrize("opener", ["<<'EOF'", "<<EOF"])
+def test_a_large_heredoc_is_data_and_what_follows_it_is_not(world, opener):
+    heredoc = f"cat > big.txt {opener}\n" + "don't rm -rf $HOME (ever)\n" * 40_000 + "EOF\n"
+    assert list(decisions(world, [heredoc, heredoc + "rm -rf src/*"]).values()) == ["pass", "ask"]
