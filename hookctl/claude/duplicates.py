@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from hookctl.claude.hook_syntax import HANDLER_FIELDS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names, matches, matches_everything
-from hookctl.files.values import canonical
+from hookctl.files.values import as_list, as_object, canonical, value_at
 
 _IDENTITY = {
     "command": ("command", "args"),
@@ -28,11 +28,15 @@ def replacements(
     hooks: Iterable[Hook], covers: Callable[[Hook, Hook], bool] = lambda *_: True
 ) -> dict[str, Hook]:
     """For the id of each hook that gives way, the copy that runs instead. `hooks` are weakest first."""
+    hooks = [hook for hook in hooks if hook.type in _IDENTITY]
+    replaced = _repeats_of_managed(hooks)
     copies: dict[object, list[Hook]] = {}
-    replaced = {}
-    for hook in reversed([hook for hook in hooks if hook.type in _IDENTITY]):
-        later = copies.setdefault(identity(hook), [])
-        if winner := next((other for other in later if _replaces(other, hook) and covers(other, hook)), None):
+    for hook in reversed(hooks):
+        if hook.id in replaced:
+            continue
+        # Managed hooks run in a round of their own, so they never meet the others.
+        later = copies.setdefault((hook.scope == "managed", identity(hook)), [])
+        if winner := next((other for other in later if covers(other, hook)), None):
             replaced[hook.id] = winner
         elif len(later) < 50:  # Keeps a file of near-copies linear.
             later.append(hook)
@@ -50,11 +54,28 @@ def mark_duplicates(hooks: list[Hook]) -> list[Hook]:
     ]
 
 
-def _replaces(later: Hook, earlier: Hook) -> bool:
-    """A managed hook absorbs only an exact copy; one that differs runs as well."""
-    if later.scope != "managed" or earlier.scope == "managed":
-        return True
-    return all(later.fields.get(key) == earlier.fields.get(key) for key in HANDLER_FIELDS[later.type])
+def _repeats_of_managed(hooks: list[Hook]) -> dict[str, Hook]:
+    """A group in other settings is dropped only if the whole of it equals a managed group."""
+    if not any(hook.scope == "managed" for hook in hooks):
+        return {}
+    contents: dict[object, str] = {}
+
+    def key(hook: Hook) -> tuple[object, ...]:
+        place = id(hook.origin.document), hook.pointer[:-1]
+        if place not in contents:
+            handlers = as_list(value_at(hook.origin.document.value, hook.pointer[:-1]))
+            contents[place] = canonical([_known_fields(handler) for handler in handlers])
+        return hook.matcher, contents[place], identity(hook)
+
+    managed = {key(hook): hook for hook in hooks if hook.scope == "managed"}
+    others = (hook for hook in hooks if hook.scope != "managed" and not hook.origin.owner)
+    return {hook.id: winner for hook in others if (winner := managed.get(key(hook)))}
+
+
+def _known_fields(handler: object) -> dict[str, object]:
+    fields = as_object(handler)
+    known = HANDLER_FIELDS.get(str(fields.get("type")), frozenset())
+    return {key: value for key, value in fields.items() if key in known}
 
 
 def _always_matches_too(later: Hook, earlier: Hook) -> bool:

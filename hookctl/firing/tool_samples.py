@@ -1,0 +1,66 @@
+"""What the input and the result of Claude Code's tools look like."""
+
+import os
+from typing import Any
+
+from hookctl.files.values import Json
+
+_INPUTS: dict[str, Json] = {
+    "Bash": {"command": "echo hello"},
+    "PowerShell": {"command": "Write-Output hello"},
+    "Monitor": {"command": "echo hello", "description": "Watch the output", "timeout_ms": 60000},
+    "Read": {"file_path": "example.txt"},
+    "Write": {"file_path": "example.txt", "content": "hello\n"},
+    "Edit": {"file_path": "example.txt", "old_string": "old", "new_string": "new", "replace_all": False},
+    "NotebookEdit": {"notebook_path": "example.ipynb", "new_source": "print('hello')"},
+    "Glob": {"pattern": "**/*.md"},
+    "Grep": {"pattern": "TODO"},
+    "WebFetch": {"url": "https://example.com/", "prompt": "Summarise this page."},
+    "WebSearch": {"query": "Claude Code hooks"},
+    "Agent": {"description": "Find tests", "prompt": "Find the tests.", "subagent_type": "general-purpose"},
+    "Skill": {"skill": "example"},
+    "TaskCreate": {"subject": "Add a test", "description": "Cover the new option."},
+    "TaskUpdate": {"taskId": "1", "status": "completed"},
+}
+PATH_FIELDS = dict.fromkeys(("Read", "Write", "Edit"), "file_path") | {"NotebookEdit": "notebook_path"}
+
+
+def tool_taking(given: Json) -> str:
+    """The tool that an input without a `tool_name` was most likely meant for."""
+    return next((name for name, sample in _INPUTS.items() if given.keys() <= sample.keys()), "Bash")
+
+
+def tool_input(tool: str, given: Json, cwd: str, home: str) -> Json:
+    """`given`, completed. Hooks see a file's path absolute and normalised, however the model wrote it."""
+    fields = {**_INPUTS.get(tool, {}), **given}
+    if (key := PATH_FIELDS.get(tool)) and isinstance(path := fields[key], str):
+        path = home + path[1:] if home and path.startswith("~/") else path
+        fields[key] = os.path.normpath(os.path.join(cwd, path))
+    return fields
+
+
+def tool_response(tool: str, fields: Json) -> Any:
+    path = fields.get("file_path")
+    match tool:
+        case "Bash" | "PowerShell":
+            return {"stdout": "", "stderr": ""} | _off("interrupted isImage noOutputExpected")
+        case "Read":
+            file = {"filePath": path, "content": "hello\n", "numLines": 2, "startLine": 1, "totalLines": 2}
+            return {"type": "text", "file": file}
+        case "Write":
+            written = {"type": "create", "filePath": path, "content": fields.get("content")}
+            return written | {"structuredPatch": [], "originalFile": None, "userModified": False}
+        case "Edit":
+            old, new = fields.get("old_string"), fields.get("new_string")
+            hunk = dict.fromkeys(("oldStart", "oldLines", "newStart", "newLines"), 1)
+            edited = {"filePath": path, "oldString": old, "newString": new, "originalFile": f"{old}\n"}
+            patch = [{**hunk, "lines": [f"-{old}", f"+{new}"]}]
+            return edited | {"structuredPatch": patch} | _off("userModified replaceAll")
+        case "Agent":
+            content = [{"type": "text", "text": "Done."}]
+            return {"status": "completed", "prompt": fields.get("prompt"), "content": content}
+    return [{"type": "text", "text": "Done."}] if tool.startswith("mcp__") else {}
+
+
+def _off(keys: str) -> Json:
+    return dict.fromkeys(keys.split(), False)
