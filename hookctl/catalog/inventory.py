@@ -25,8 +25,8 @@ class _Broken(Document):
         return self._position
 
 
-def inventory(site: Site) -> Setup:
-    setup = load(site)
+def inventory(site: Site, settings_only: bool = False) -> Setup:
+    setup = load(site, settings_only)
     hooks, problems = list(setup.hooks), list(setup.problems)
     for target in targets_read(site):
         try:

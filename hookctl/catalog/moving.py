@@ -127,5 +127,5 @@ def _copy(destination: ScopeEdit, old: Path, new: Path) -> None:
     if plan.read(new) not in (None, content):
         raise HookctlError(f"a different file is already where {old} would go", "Rename one of them.", new)
     check_shareable_script(destination.target, content, f"{old} holds")
-    check_inside(destination.target, new)
+    check_inside(plan, destination.target, new)
     plan.write(new, content, "script", mode_of(old))

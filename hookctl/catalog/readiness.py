@@ -1,6 +1,10 @@
 """What stands between a hook that has just been added and its running."""
 
+import os
 from collections.abc import Iterator
+from functools import cache
+from itertools import chain, islice
+from pathlib import Path
 
 from hookctl.catalog.handlers import Entry
 from hookctl.catalog.inventory import entry_of
@@ -8,9 +12,10 @@ from hookctl.catalog.targets import Target, targets_read
 from hookctl.catalog.template import Options, Template, with_defaults
 from hookctl.claude.loader import load
 from hookctl.claude.site import Site
-from hookctl.runtime.tools import find_program, find_tool
+from hookctl.runtime.project import DEPENDENCY_FOLDERS
+from hookctl.runtime.tools import find_own_tool, find_program, tool_folders_in
 
-_PACKAGE_PLACES = ("*", "packages/*", "apps/*", "services/*")
+_MAX_PACKAGES = 2000
 
 
 def missing_tools(site: Site, template: Template, options: Options) -> Iterator[str]:
@@ -24,10 +29,33 @@ def missing_tools(site: Site, template: Template, options: Options) -> Iterator[
 
 def has_tool(site: Site, name: str) -> bool:
     """Whether the machine, the project or one of its packages has the program."""
-    packages = (path for pattern in _PACKAGE_PLACES for path in site.root.glob(pattern) if path.is_dir())
-    return any(
-        find_tool(name, str(folder), site.env) for group in ([site.start], packages) for folder in group
+    return bool(find_program(name, site.env) or tool_path(site, name))
+
+
+def tool_path(site: Site, name: str) -> str | None:
+    """The program as the project has it, or one of its packages, or else the machine."""
+    return (
+        find_own_tool(name, str(site.start), site.env)
+        or next(filter(None, (find_own_tool(name, path, site.env) for path in _packages(site.root))), None)
+        or find_program(name, site.env)
     )
+
+
+@cache
+def _packages(root: Path) -> list[str]:
+    """The folders, up to two levels down, that have tools of their own."""
+    top = _subfolders(str(root))
+    below = islice(chain.from_iterable(map(_subfolders, top)), _MAX_PACKAGES)
+    return [folder for folder in chain(top, below) if any(tool_folders_in(folder))]
+
+
+def _subfolders(folder: str) -> list[str]:
+    try:
+        with os.scandir(folder) as entries:
+            folders = (entry for entry in entries if entry.is_dir() and entry.name[0] != ".")
+            return sorted(entry.path for entry in folders if entry.name not in DEPENDENCY_FOLDERS)
+    except OSError:
+        return []
 
 
 def placement_notes(site: Site, target: Target, asked: str) -> Iterator[str]:
@@ -44,6 +72,6 @@ def placement_notes(site: Site, target: Target, asked: str) -> Iterator[str]:
 
 def why_idle(site: Site, target: Target, entries: list[Entry]) -> Iterator[str]:
     """Why hooks that are now in the settings will not run."""
-    for hook in load(site).hooks:
+    for hook in load(site, settings_only=True).hooks:
         if hook.origin.document.path == target.settings and entry_of(hook) in entries and not hook.runs:
             yield f"The {hook.event} hook will not run here: {hook.reason}."

@@ -120,7 +120,7 @@ class ScopeEdit:
     def _stage_record(self, record: Record) -> None:
         path, settings = self.target.record, self.target.settings
         if (content := record_bytes(self.record, record, old := self.plan.read(path))) != old:
-            check_inside(self.target, path)
+            check_inside(self.plan, self.target, path)
             # A disabled hook may hold a credential, so the record is as private as the settings.
             mode = mode_of(settings)
             self.plan.write(path, content, "record", mode & (mode_of(path) or 0o666) if mode else None)

@@ -8,13 +8,13 @@ from hookctl.catalog.targets import Target
 from hookctl.catalog.template import Template
 from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
-from hookctl.files.tree import DISK
 
 
 class ScriptFolder:
     def __init__(self, plan: Plan, target: Target, digests: dict[str, str], force: bool) -> None:
         self._plan = plan
         self._target = target
+        self._folder = target.scripts
         self._force = force
         self._ours: dict[str, bytes] = {}
         self.digests = dict(digests)
@@ -30,7 +30,7 @@ class ScriptFolder:
         for name, content in files.items():
             present = self._read(name)
             if self.is_edited(name):
-                self.edited[self._target.scripts / name] = content
+                self.edited[self._folder / name] = content
                 continue
             if present is None or digest(present) != digest(content):
                 self._plan.write(self._confined(name), content, "script")
@@ -43,7 +43,7 @@ class ScriptFolder:
         paths = []
         for name in sorted((self.digests.keys() | self._ours.keys()) - needed):
             if self.is_edited(name):
-                self._plan.notes.append(f"Kept {self._target.scripts / name}: it has been edited.")
+                self._plan.notes.append(f"Kept {self._folder / name}: it has been edited.")
             elif self._read(name) is not None:
                 paths.append(self._confined(name))
             self.digests.pop(name, None)
@@ -56,19 +56,19 @@ class ScriptFolder:
         return digest(present) not in (self.digests.get(name), digest(self._ours.get(name, b"\0")))
 
     def _read(self, name: str) -> bytes | None:
-        return self._plan.read(self._target.scripts / name)
+        return self._plan.read(self._folder / name)
 
     def _confined(self, name: str) -> Path:
-        path = self._target.scripts / name
-        check_inside(self._target, path)
+        path = self._folder / name
+        check_inside(self._plan, self._target, path)
         return path
 
 
-def check_inside(target: Target, path: Path) -> None:
+def check_inside(plan: Plan, target: Target, path: Path) -> None:
     """A repository could use a link to steer a write anywhere. The user's own links are followed."""
-    folders, hooks = [DISK.resolve(target.folder)], DISK.resolve(target.hooks)
+    folders, hooks = [plan.resolve(target.folder)], plan.resolve(target.hooks)
     if hooks.is_relative_to(target.folder.parent) and ".git" not in hooks.parts:
         folders.append(hooks / target.scripts.name)  # Some projects link `.claude/hooks` to their scripts.
-    if target.scope != "user" and not any(map(DISK.resolve(path).is_relative_to, folders)):
+    if target.scope != "user" and not any(map(plan.resolve(path).is_relative_to, folders)):
         remedy = "Replace the link with a real file or folder, or use --scope user."
         raise HookctlError(f"a link leads from here to outside {target.folder}", remedy, path)

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import accumulate
 
 from hookctl.catalog.template import PACKAGE, Template
 
@@ -29,11 +30,20 @@ def files_of(template: Template) -> dict[str, bytes]:
 def with_imports(names: Iterable[str], read: Callable[[str], bytes | None]) -> dict[str, bytes]:
     """Those of `names` that `read` finds, and everything that they import."""
     files: dict[str, bytes | None] = {}
+
+    def visit(name: str) -> bool:
+        if name not in files:
+            files[name] = read(name)
+            for module, members in _imports(files[name] or b""):
+                packages = list(accumulate(module.split("."), "{}/{}".format))
+                if not visit(f"{packages[-1]}.py"):  # A package: the names after `import` may be modules.
+                    waiting.extend(f"{packages[-1]}/{member}.py" for member in ("__init__", *members))
+                waiting.extend(f"{package}/__init__.py" for package in packages[:-1])
+        return files[name] is not None
+
     waiting = list(names)
     while waiting:
-        if (name := waiting.pop()) not in files:
-            files[name] = content = read(name)
-            waiting += _imported(content) if content else ()
+        visit(waiting.pop())
     return {name: content for name, content in sorted(files.items()) if content is not None}
 
 
@@ -49,12 +59,7 @@ def _packaged(name: str) -> bytes | None:
 
 
 @cache
-def _imported(source: bytes) -> frozenset[str]:
-    """Every file that a script's imports could mean. A name after `import` may be a module."""
-    found: set[str] = set()
-    for module, names in _IMPORT.findall(source):
-        parts = module.decode().split(".")
-        found.update("/".join(parts[:end]) + "/__init__.py" for end in range(1, len(parts) + 1))
-        found.add("/".join(parts) + ".py")
-        found.update("/".join([*parts, name.decode()]) + ".py" for name in re.findall(rb"\b[a-z_]+\b", names))
-    return frozenset(found)
+def _imports(source: bytes) -> list[tuple[str, list[str]]]:
+    """Each runtime module that a script imports from, and the names that it takes."""
+    found = _IMPORT.findall(source)
+    return [(module.decode(), re.findall(r"\b[a-z_]+\b", names.decode("latin-1"))) for module, names in found]

@@ -6,9 +6,8 @@ from hookctl.catalog.hook_table import Slot
 from hookctl.catalog.inventory import entry_of, inventory, select, template_of
 from hookctl.catalog.record import read_record
 from hookctl.catalog.scope_edit import ScopeEdit
-from hookctl.catalog.targets import Target, targets_in_reach, writing_root
+from hookctl.catalog.targets import WRITABLE_SCOPES, Target, targets_in_reach, writing_root
 from hookctl.claude.hooks import Hook
-from hookctl.claude.problems import Problem
 from hookctl.claude.site import Site
 from hookctl.errors import HookctlError
 
@@ -37,36 +36,34 @@ class Choice(NamedTuple):
 def choose(site: Site, names: list[str], scope: str | None, outside: str | None = None) -> list[Choice]:
     """Resolve each name within `scope`. Where a template is in several, one that is not `outside`."""
     targets = [target for target in targets_in_reach(site) if scope in (None, target.scope)]
-    sites = [site._replace(start=start) for start in dict.fromkeys([site.start, writing_root(site)])]
-    setups = [inventory(one) for one in sites]
-    hooks = [hook for setup in setups for hook in setup.hooks if scope in (None, hook.scope)]
     by_file = {path: target for target in targets for path in (target.settings, target.record)}
+    starts = dict.fromkeys([site.start, writing_root(site)])
+    setups = [inventory(site._replace(start=start), settings_only=True) for start in starts]
+    editable = [hook for setup in setups for hook in setup.hooks if hook.origin.document.path in by_file]
     recorded = {target: read_record(site.tree, target.record).templates for target in targets}
     choices = []
     for name in dict.fromkeys(names):
-        holders = [target for target in targets if name in recorded[target]]
-        try:
-            found = select(hooks, name) if not holders else [h for h in hooks if template_of(h) == name]
-        except HookctlError:
-            _raise_for_broken_file(
-                [p for setup in setups for p in setup.problems if p.document.path in by_file]
-            )
-            raise
-        holders += [by_file[path] for hook in found if (path := hook.origin.document.path) in by_file]
+        found = [hook for hook in editable if name in (hook.id, template_of(hook))]
+        holders = [by_file[hook.origin.document.path] for hook in found]
+        holders += [target for target in targets if name in recorded[target]]
         if not holders:
-            raise HookctlError(
-                f"{name} is not in a settings file that you edit", _instead(found[0]), found[0].position
-            )
-        by_id = found[0] if found and found[0].id == name else None
+            raise _not_editable(site, name, scope)
+        by_id = next((hook for hook in found if hook.id == name), None)
         choices.append(Choice(_only(name, holders, outside), template_of(by_id) if by_id else name, by_id))
     return choices
 
 
-def _raise_for_broken_file(problems: list[Problem]) -> None:
-    """A file that does not parse may be why a hook was not found."""
-    for problem in problems:
-        if problem.kind == "invalid-json":
-            raise HookctlError(problem.message, "Mend it first; `hookctl doctor` says how.", problem.position)
+def _not_editable(site: Site, name: str, scope: str | None) -> HookctlError:
+    setup = inventory(site)
+    if not any(name in (hook.id, template_of(hook)) for hook in setup.hooks):
+        for layer in setup.layers:  # A file that does not parse may be why.
+            if layer.loss and layer.document.fault:
+                remedy = f"Mend it first: {name} may be in there. `hookctl doctor` says how."
+                return HookctlError(layer.loss.message, remedy, layer.loss.position)
+    hook = select(setup.hooks, name)[0]
+    if hook.scope in WRITABLE_SCOPES:
+        return HookctlError(f"{name} is not in {scope} settings", f"It is in {hook.scope} settings.")
+    return HookctlError(f"{name} is not in a settings file that you edit", _instead(hook), hook.position)
 
 
 def _only(name: str, holders: list[Target], outside: str | None) -> Target:

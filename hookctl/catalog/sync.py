@@ -33,7 +33,9 @@ def check_confined(edit: ScopeEdit, first_step: int) -> None:
     """What a repository's record asks for stays in the repository's `.claude`, whatever its links say."""
     target = edit.target
     for step in edit.plan.steps[first_step:] if target.scope != "user" else ():
-        if step.kind != "ignore" and not DISK.resolve(step.path).is_relative_to(DISK.resolve(target.folder)):
+        if step.kind != "ignore" and not edit.plan.resolve(step.path).is_relative_to(
+            edit.plan.resolve(target.folder)
+        ):
             remedy = "sync follows no such link. `hookctl add TEMPLATE` updates a template through it."
             raise HookctlError(f"a link leads from here to outside {target.folder}", remedy, step.path)
 

@@ -29,16 +29,19 @@ class Setup(NamedTuple):
         return self.merged.layers
 
 
-def load(site: Site) -> Setup:
-    """A broken file adds to `problems`, and never hides the others."""
+def load(site: Site, settings_only: bool = False) -> Setup:
+    """A broken file adds to `problems`, and never hides the others.
+
+    Plugins and skills do not affect the hooks in settings, so `settings_only` may leave them unread.
+    """
     trust = trust_of(site)
     merged = Merged(read_layers(site), trust)
     problems = [problem for layer in merged.layers for problem in layer.problems]
     hooks = [hook for layer in merged.layers for hook in hooks_of_layer(layer)]
-    plugins = find_plugins(site, merged, trust, problems)
+    plugins = [] if settings_only else find_plugins(site, merged, trust, problems)
     for plugin in plugins:
         hooks += hooks_of_plugin(site.tree, plugin, problems)
-    extensions = find_extensions(site, plugins)
+    extensions = [] if settings_only else find_extensions(site, plugins)
     hooks += hooks_of_extensions(extensions, merged.get("agent"), trust, problems)
     hooks = mark_duplicates(apply_switches(numbered(hooks), merged))
     return Setup(site, trust, merged, plugins, extensions, hooks, problems)

@@ -115,6 +115,7 @@ def main() -> None:
         try:
             app(prog_name="hookctl")
         finally:
+            gc.freeze()  # Spares the collection at exit.
             sys.stdout.flush()
     except BrokenPipeError:  # The reader has seen enough, as `head` does.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

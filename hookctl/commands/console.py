@@ -101,7 +101,7 @@ class Console:
 
 
 def width_of(text: str) -> int:
-    if text.isascii() or max(text) < "\u0300" or (text[:-1].isascii() and text[-1] == "…"):
+    if text.strip("✓✗… ").replace("·", "").isascii():
         return len(text)
     from rich.cells import cell_len
 

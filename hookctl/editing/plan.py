@@ -1,5 +1,6 @@
 """A change that has been worked out and verified, but not yet written."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,15 +43,23 @@ class Plan:
         self.undoes: Change | None = None  # Leaves the journal, where any other plan joins it.
         self._steps: dict[Path, Step] = {}
         self._read: dict[Path, bytes | None] = {}
+        self._real: dict[Path, Path] = {}
         self._documents: dict[tuple[Path, bytes], JsonDocument] = {}
 
     @property
     def steps(self) -> list[Step]:
         return [step for step in self._steps.values() if step.changes]
 
+    def resolve(self, path: Path) -> Path:
+        """With links followed. A template has dozens of files in a few folders, so answers are kept."""
+        if path not in self._real:
+            plain = path.name not in ("", "..") and not os.path.islink(path)
+            self._real[path] = self.resolve(path.parent) / path.name if plain else DISK.resolve(path)
+        return self._real[path]
+
     def read(self, path: Path) -> bytes | None:
         """The file as it will be once the steps so far are written."""
-        real = DISK.resolve(path)
+        real = self.resolve(path)
         if real in self._steps:
             return self._steps[real].after
         if real not in self._read:
@@ -63,7 +72,7 @@ class Plan:
     def write(self, path: Path, content: bytes | None, kind: str, mode: int | None = None) -> None:
         """Stage a whole file, or its deletion. Settings go through `patch` or `rewrite` instead."""
         self.read(path)
-        real = DISK.resolve(path)
+        real = self.resolve(path)
         mode = self._steps[real].mode if mode is None and real in self._steps else mode
         self._steps[real] = Step(path, kind, self._read[real], content, mode)
 
@@ -112,7 +121,7 @@ class Plan:
         _check(old, new)
         meanings = [fingerprint(value) for value in restore]
         earlier = (
-            self.journal.earlier_version(DISK.resolve(path), self.read(path), meanings) if restore else None
+            self.journal.earlier_version(self.resolve(path), self.read(path), meanings) if restore else None
         )
         self.write(path, self.journal.content(earlier.before) if earlier else new.data, "settings")
 

@@ -65,7 +65,7 @@ def _locked(state: Path) -> Iterator[None]:
 
 def _commit(plan: Plan, place: Path, label: str) -> None:
     steps, journal = plan.steps, plan.journal
-    writes = [Write(DISK.resolve(step.path), step.before, step.after, step.mode) for step in steps]
+    writes = [Write(plan.resolve(step.path), step.before, step.after, step.mode) for step in steps]
     for write in writes:
         check_writable(write.path)
     created = {Path(folder) for change in journal.changes for folder in change.folders}

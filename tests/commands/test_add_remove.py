@@ -203,7 +203,8 @@ def test_a_template_in_two_scopes_needs_a_scope(box):
 
 
 def test_a_team_s_own_template(box):
-    manifest = 'summary = "Greets"\nscript = "greet.py"\n[options.to]\ndefault = "you"\n[[hooks]]\nevent = "Stop"\ntimeout = 5\n'
+    manifest = 'summary = "Greets"\nscript = "greet.py"\n[options.to]\ndefault = "you"\n'
+    manifest += '[[hooks]]\nevent = "Stop"\ntimeout = 5\n'
     script = 'def handle(call):\n    return call.tell_user("hello " + call.text("to"))\n'
     box.write({"project/tools/greet/template.toml": manifest, "project/tools/greet/greet.py": script})
     box.ok("add", "./tools/greet", "--set", "to=all")

@@ -5,7 +5,7 @@ from tests.support.settings import LOCAL, MANAGED, PROJECT, USER, command, hooks
 from tests.support.terminal import open_terminal
 
 PLUGIN = "home/.claude/skills/std"
-SKILL = "---\nname: s\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: echo skill\n---\n"
+SKILL = "---\nname: s\nhooks:\n  Stop:\n    - hooks: [{type: command, command: echo skill}]\n---\n"
 MIXED = {
     USER: hooks("PreToolUse", "echo user", "echo shared", matcher="Bash"),
     PROJECT: hooks(
@@ -66,7 +66,8 @@ def test_it_agrees_with_the_real_hooks_menu(box, claude):
 
 def test_with_no_hooks_it_says_what_to_try(box):
     assert box.ok("list") == (
-        "No hooks yet.\nTry `hookctl init` for ones that fit this project, or `hookctl templates` to see all.\n"
+        "No hooks yet.\n"
+        "Try `hookctl init` for ones that fit this project, or `hookctl templates` to see all.\n"
     )
 
 

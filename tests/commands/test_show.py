@@ -100,7 +100,9 @@ def test_the_merge_is_what_claude_code_reports(box, claude):
         {"type": "control_request", "request_id": "1", "request": {"subtype": "get_settings"}}
     )
     flag = json.dumps(level("flag"))
-    script = 'echo "$1" | claude -p --verbose --input-format stream-json --output-format stream-json --settings "$2"'
-    replies = map(json.loads, claude.command("sh", "-c", script, "sh", request, flag).stdout.splitlines())
+    script = 'echo "$1" | claude -p --verbose --settings "$2" --input-format $3 --output-format $3'
+    replies = map(
+        json.loads, claude.command("sh", "-c", script, "sh", request, flag, "stream-json").stdout.splitlines()
+    )
     reply = next(reply for reply in replies if reply["type"] == "control_response")
     assert box.json("show", "--settings", flag)["settings"] == reply["response"]["response"]["effective"]

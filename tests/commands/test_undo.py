@@ -12,7 +12,9 @@ def test_several_steps_scripts_included(box):
         states.append(box.snapshot())
         box.ok(*words.split())
     assert re.sub(r"\d{4}-[\d: -]{11}", "WHEN", box.ok("undo", "--list")) == (
-        "  1  WHEN  hookctl remove rm-guard\n  2  WHEN  hookctl set model opus\n  3  WHEN  hookctl add rm-guard\n"
+        "  1  WHEN  hookctl remove rm-guard\n"
+        "  2  WHEN  hookctl set model opus\n"
+        "  3  WHEN  hookctl add rm-guard\n"
     )
     for state in reversed(states):
         box.ok("undo")

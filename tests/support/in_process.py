@@ -29,7 +29,7 @@ def run_here(box, *args):
 
 
 def run_with_fault(box, step, fault, *args):
-    """In a child, let the write numbered `step` be "killed" or find the disk "full". Says if it was reached."""
+    """In a child, the write numbered `step` is "killed" or finds the disk "full". Says if it came."""
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 9
     writes = 0

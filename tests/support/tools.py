@@ -28,7 +28,7 @@ NPM = {
     "tsc": "typescript@7.1.2",
     "vitest": "vitest@4.1.12",
 }
-PYPI = {"black": "black==26.12.0"}
+PYPI = {"pre-commit": "pre-commit==4.7.0", "black": "black==26.12.0"}
 DEVELOPMENT = ("mypy", "pytest", "ruff")  # Pinned by the lock file.
 
 
