@@ -79,7 +79,8 @@ def planned_edit(call: Call, env: Mapping[str, str], seconds: float) -> Edit | N
     if not path or not belongs_to(path, start_folder(env), env):
         return None
     edit = Edit(call, path, env, seconds)
-    return edit if DEPENDENCY_FOLDERS.isdisjoint(path[len(edit.top) :].split(os.sep)) else None
+    below = path[len(edit.folders[-1]) :].split(os.sep)
+    return edit if DEPENDENCY_FOLDERS.isdisjoint(below) else None
 
 
 def finished_edit(call: Call, env: Mapping[str, str], seconds: float) -> Edit | None:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 LINE_LIMIT = 20
 WIDTH_LIMIT = 200
 SIZE_LIMIT = 2000
+_RULES = tuple(character * 8 for character in "=_━⎯")
 _CONTROLS = (*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 
 
@@ -30,7 +31,7 @@ def clip(text: str, width: int = WIDTH_LIMIT) -> str:
 
 def brief(lines: Sequence[str], limit: int = LINE_LIMIT) -> str:
     """The first lines, and how many more there are."""
-    lines = [line.rstrip() for line in lines if line.strip()]
+    lines = _tidy(lines)
     kept = _fitting(lines, limit, SIZE_LIMIT)
     more = [f"… and {len(lines) - len(kept)} more"] if len(lines) > len(kept) else []
     return "\n".join(kept + more)
@@ -38,11 +39,19 @@ def brief(lines: Sequence[str], limit: int = LINE_LIMIT) -> str:
 
 def both_ends(output: str) -> str:
     """A test run's output. Some runners put the failure first, and others last."""
-    lines = [line.rstrip() for line in output.splitlines() if line.strip()]
+    lines = _tidy(output.splitlines())
     head = _fitting(lines, LINE_LIMIT, SIZE_LIMIT // 2)
     tail = _fitting(lines[len(head) :][::-1], LINE_LIMIT, SIZE_LIMIT // 2)[::-1]
     left_out = len(lines) - len(head) - len(tail)
     return "\n".join(head + ([f"… {left_out} lines left out …"] if left_out else []) + tail)
+
+
+def _tidy(lines: Sequence[str]) -> list[str]:
+    """Without blank lines, and without the rules that tools draw around their headings."""
+    lines = [line.rstrip() for line in lines]
+    return [
+        *filter(None, (line.strip(line[-1]).strip() if line.endswith(_RULES) else line for line in lines))
+    ]
 
 
 def _fitting(lines: Sequence[str], limit: int, size: int) -> list[str]:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
 _KEEP_SECONDS = 7 * 24 * 3600
-_PRIME = 2**64 - 59
+_PRIME = 0x9E3779B97F4A7C55
 
 
 def state_path(env: Mapping[str, str], kind: str, *about: object) -> str:
@@ -21,7 +21,7 @@ def state_path(env: Mapping[str, str], kind: str, *about: object) -> str:
     digest = int.from_bytes(ascii(about).encode(), "big") % _PRIME
     folder = _private_folder(env)
     path = os.path.join(folder, f"{kind}-{digest:x}")
-    if digest % 16 == 0 and not os.path.exists(path):  # Often enough to keep the folder small.
+    if digest % 17 == 0 and not os.path.exists(path):  # Often enough to keep the folder small.
         _forget_old(folder)
     return path
 

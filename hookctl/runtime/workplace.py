@@ -7,7 +7,7 @@ import time
 
 from hookctl.runtime import process
 from hookctl.runtime.hook import parse_json
-from hookctl.runtime.project import folders_above, has_sign
+from hookctl.runtime.project import checkout_of, folders_above, has_sign
 from hookctl.runtime.tools import find_own_tool, find_tool, tool_environment
 
 TYPE_CHECKING = False
@@ -22,7 +22,8 @@ class Workplace:
         self.env = env
         self.deadline = deadline  # By time.monotonic, a little before the timeout in template.toml.
         self.folders = folders_above(folder, env)
-        self.top = self.folders[-1]
+        checkout = checkout_of(folder)
+        self.top = checkout if checkout and checkout in self.folders else self.folders[-1]
 
     def nearest(self, signs: Mapping[str, str]) -> str | None:
         """The nearest folder of the project with one of these files (see `has_sign`)."""

@@ -35,6 +35,10 @@ FIXED_NAMES = frozenset(
         *("global-error.tsx", "package-info.java", "module-info.java"),
     )
 )
+FIXED_STEMS = frozenset(
+    ("index", "main", "mod", "lib", "init", "conftest", "setup", "package", "tsconfig", "pyproject", "go")
+)
+IMPORTED_BY_NAME = (".py", ".pyi", ".rs")  # A hyphen would make the module impossible to import.
 FIXED_PREFIXES = (".", "Dockerfile", "docker-compose", "Makefile", "requirements")
 
 
@@ -46,7 +50,11 @@ def handle(call: Call) -> Answer:
     style, examples = (call.text("style"), []) if call.text("style") in STYLES else convention(edit, core)
     if not style or style in styles_of(core):
         return None
+    if style == "kebab-case" and edit.suffix in IMPORTED_BY_NAME:
+        style = "snake_case"
     better = edit.name.replace(core, STYLES[style](words_of(core)), 1)
+    if better == edit.name:
+        return None
     evidence = f" (such as {' and '.join(examples)})" if examples else ""
     return call.refuse(
         "deny", plain(f"{edit.suffix} files here are named in {style}{evidence}. Use {better}.")
@@ -70,6 +78,7 @@ def core_of(name: str) -> str:
     stem, dot, _ = name.partition(".")
     core = stem.removesuffix("_test").removesuffix("_spec").lstrip(AFFIXES).rstrip("_")
     fixed = not dot or name in FIXED_NAMES or name.startswith(FIXED_PREFIXES)
+    fixed = fixed or core in FIXED_STEMS or ".config." in name
     has_style = core != core.upper() and all(letter.isalnum() or letter in "-_ " for letter in core)
     return core if has_style and not fixed else ""
 
@@ -100,7 +109,7 @@ def convention(edit: Edit, core: str) -> tuple[str | None, list[str]]:
         return None, []  # index.ts and utils.ts sit beside names of any style.
     beside = os.listdir(edit.folder) if os.path.isdir(edit.folder) else []
     named = telling_names(beside, edit.suffix)
-    if styles_of(core) in named.values():
+    if styles_of(core) in named.values() or core in map(core_of, beside):  # Button.css beside Button.tsx
         return None, []
     for folder in edit.folders:
         if len(named) >= EXAMPLES_NEEDED:

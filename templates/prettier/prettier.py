@@ -6,7 +6,7 @@ import os
 
 from hookctl.runtime.edits import SCRIPT_SUFFIXES
 from hookctl.runtime.formatting import Formatter
-from hookctl.runtime.project import read_text
+from hookctl.runtime.project import is_within, read_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +46,11 @@ class Prettier(Formatter):
 
     def steps(self, edit: Edit) -> list[list[str]]:
         # Prettier reads only the ignore files that it is given. Version 2 takes the last alone.
-        names = (".gitignore", ".prettierignore")
-        paths = [os.path.join(folder, name) for name in names for folder in reversed(edit.folders)]
+        outermost_first = edit.folders[::-1]
+        paths = [
+            os.path.join(folder, ".gitignore") for folder in outermost_first if is_within(folder, edit.top)
+        ]
+        paths += [os.path.join(folder, ".prettierignore") for folder in outermost_first]
         ignores = [f"--ignore-path={path}" for path in paths if os.path.isfile(path)]
         return [["--write", "--ignore-unknown", *ignores, edit.path]]
 

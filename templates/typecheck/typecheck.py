@@ -58,7 +58,8 @@ def mypy_errors(edit: Edit, folder: str) -> list[str]:
         command.append(f"--python-executable={python}")
     done = edit.run(command, folder)
     lines = [line for line in done.text.splitlines() if ": error: " in line]
-    errors = [line.removeprefix(edit.path + ":") for line in lines if line.startswith(edit.path + ":")]
+    ours = [line.removeprefix(edit.path + ":") for line in lines if line.startswith(edit.path + ":")]
+    errors = [line for line in ours if line[0].isdigit()]  # One without a line is about mypy's setup.
     if not errors and (done.code not in (0, 1) or (done.code and not lines)):
         raise tool_failure("mypy", done)
     return errors
@@ -90,15 +91,16 @@ def tsc_errors(edit: Edit, project: str) -> list[str] | None:
     cache = state_path(edit.env, "tsc", project)
     options = ["--noEmit", "--pretty", "false", "--listFiles", "--incremental", "--tsBuildInfoFile", cache]
     with Lock(project, edit.env, edit.deadline):
-        done = edit.run(["tsc", "--project", project, *options], folder)
+        done = edit.run(
+            ["vue-tsc" if edit.owns("vue-tsc") else "tsc", "--project", project, *options], folder
+        )
     lines = done.text.splitlines()
     prefix = os.path.relpath(edit.path, folder).replace(os.sep, "/") + "("
     ours = [line[len(prefix) :].partition("): ") for line in lines if line.startswith(prefix)]
     if ours:
         return [f"{position.replace(',', ':')}: {message}" for position, _, message in ours]
-    if any(line.startswith(("error TS", os.path.basename(project) + "(")) for line in lines):
-        done.stdout = "\n".join(line for line in lines if "error TS" in line).encode()
-        raise tool_failure("tsc", done)
+    if setup := [line for line in lines if line.startswith(("error TS", os.path.basename(project) + "("))]:
+        raise OSError("\n".join(["tsc rejects its configuration.", *setup]))
     if done.code and "error TS" not in done.text:
         raise tool_failure("tsc", done)
     return [] if edit.path.replace(os.sep, "/") in lines else None

@@ -30,7 +30,7 @@ def test_is_quick_to_start_and_never_blocks_on_bad_input(box, template):
     modules = {line.rpartition("|")[2].strip() for line in imports}
     assert "hookctl.runtime.hook" in modules
     assert not modules & SLOW_MODULES
-    assert outcome(start("{")) == (1, "", f"{template.name} could not run: it is not JSON\n")
+    assert outcome(start("text")) == (1, "", f"{template.name} could not run: it is not JSON\n")
     if "Tool" in event:
         assert outcome(start('{"tool_input": {"file_path": 5}}')) == SILENT
     assert box.sh("git status --short") == ""

@@ -46,6 +46,7 @@ def test_refuses_a_new_name_and_never_an_existing_one(box):
     ("path", "better"),
     [
         ("api/new/my-module.py", "my_module.py"),
+        ("web/ui/NavBar.types.ts", None),
         ("_privateThing.py", "_private_thing.py"),
         ("web/ui/side_bar.test.tsx", "SideBar.test.tsx"),
         ("web/lib/Größe neu.d.ts", "größe-neu.d.ts"),
@@ -63,6 +64,10 @@ def test_follows_the_files_of_the_same_type(suggested, path, better):
     [
         ("myFile.css", "", "my-file.css"),
         ("myFile.css", "extensions=ts", None),
+        ("myFile.py", "", "my_file.py"),
+        ("my_file.py", "", None),
+        ("button.tsx", "style=PascalCase", "Button.tsx"),
+        *[(path, "style=PascalCase", None) for path in ("index.ts", "vite.config.ts", "__init__.py")],
         ("gen/x/myFile.css", "ignore=gen/*", None),
         *[
             (path, "", None)

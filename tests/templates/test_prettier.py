@@ -86,3 +86,9 @@ def test_never_downloads_a_missing_prettier(box):
     box.install(NAME)
     assert "prettier was not found" in told_user(write(box, NAME, "a.js", MESSY))
     assert not (box.home / "log").exists()
+
+
+def test_a_repository_inside_a_workspace_is_not_subject_to_its_gitignore(box, prettier):
+    box.write({"project/.gitignore": "app\n", "project/app/.prettierrc": "{}"})
+    box.sh("git init -q; git init -q app")
+    assert formatted(box, NAME, "app/a.js", MESSY) == TIDY

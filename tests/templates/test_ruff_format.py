@@ -111,15 +111,5 @@ def test_a_broken_configuration_goes_to_the_user_once(box, ruff):
     assert outcome(write(box, NAME, "a.py", MESSY)) == SILENT
 
 
-def test_a_personal_hook_restyles_existing_files_only_where_ruff_is_used(box):
-    provide(box, "ruff")
-    box.install(NAME)
-    box.env["CLAUDE_CONFIG_DIR"] = str(box.project / ".claude")  # Makes this the user's own folder.
-    assert formatted(box, NAME, "a.py", MESSY) == TIDY
-    assert formatted(box, NAME, "a.py", MESSY) == MESSY
-    box.write({"project/pyproject.toml": "[tool.ruff]\n"})
-    assert formatted(box, NAME, "a.py", MESSY) == TIDY
-
-
 def test_a_file_that_has_gone_is_passed_over(box, ruff):
     assert outcome(box.fire(NAME, "PostToolUse", **edit_fields(box.project / "gone.py", ""))) == SILENT

@@ -87,3 +87,25 @@ def test_the_gate_sends_claude_back_once_and_the_user_sees_the_summary(box, clau
     assert "failed:\nthe suite is broken\nFix this" in session.heard
     assert len([request for request in session.requests if request.get("tools")]) == len(steps)
     assert "1 file changed" not in session.heard
+
+
+def test_a_personal_formatter_restyles_existing_files_only_where_its_tool_is_used(box, claude):
+    provide(box, "ruff")
+    box.ok("add", "ruff-format", "--scope", "user")
+    box.write({"project/old.py": "x=0\n", "project/api/old.py": "x=0\n", "project/api/ruff.toml": ""})
+    steps = [write(box, "new.py", "x=1\n")]
+    for path in (box.project / "old.py", box.project / "api/old.py"):
+        steps += [call("Read", file_path=path), call("Edit", file_path=path, old_string="0", new_string="1")]
+    claude.run(*steps)
+    texts = [(box.project / name).read_text() for name in ("new.py", "old.py", "api/old.py")]
+    assert texts == ["x = 1\n", "x=1\n", "x = 1\n"]
+
+
+def test_a_tool_does_not_outlive_the_hook_that_claude_code_stops(box, claude):
+    box.write({"bin/ruff": '#!/bin/sh\necho $$ > "$HOME/pid"; exec sleep 60\n'})
+    box.install("ruff-format")
+    box.settings.write_text(box.settings.read_text().replace('"timeout": 30', '"timeout": 2'))
+    probe = "sleep 1; ps -o stat= -p $(cat ~/pid) | grep -v Z || echo ended"
+    session = claude.run(write(box, "a.py", ""), call("Bash", command=probe))
+    assert (box.home / "pid").exists()
+    assert session.tool_results[1].text == "ended"
