@@ -15,6 +15,7 @@ from hookctl.claude.hook_syntax import Declaration
 from hookctl.claude.hooks import why_dead
 from hookctl.claude.site import Site
 from hookctl.commands import completion
+from hookctl.commands.console import Console, can_prompt
 from hookctl.commands.options import (
     DryRun,
     Force,
@@ -85,14 +86,14 @@ def add(
     fields = {"command": command, "if": condition, "timeout": timeout, "async": background or None}
     fields = {key: value for key, value in fields.items() if value is not None}
     if not (fields or event or matcher):
-        templates = [named_template(name) for name in dict.fromkeys(names or _pick(site))]
+        templates = [named_template(name) for name in dict.fromkeys(names or pick(site))]
         add_templates(site, _with_options(templates, assignments or []), scope, manner, force)
     elif names or assignments:
         raise HookctlError(
             "a template brings its own event and command", "Give templates, or --event and --command."
         )
     else:
-        _add_command(site, _custom_entry(event, matcher, fields), scope or "project", manner)
+        _add_command(site, custom_entry(event, matcher, fields), scope or "project", manner)
 
 
 def add_templates(
@@ -105,17 +106,42 @@ def add_templates(
 
     def build(plan: Plan) -> None:
         for target, templates in by_target.items():
-            edit = ScopeEdit(plan, target, force)
-            added[target] = [
-                slot for template, options in templates for slot in edit.install(template, options)
-            ]
-            for template, _ in templates:
-                plan.notes += missing_tools(site, template, edit.options_of(template))
-            _finish(site, edit, added[target], scope or templates[0][0].scope)
+            asked = scope or templates[0][0].scope
+            added[target] = stage_templates(site, ScopeEdit(plan, target, force), templates, asked)
 
     plan = change(site, build, manner)
     names = ", ".join(template.name for template, _ in wanted)
     _conclude(site, plan, manner, added, names)
+
+
+def stage_templates(
+    site: Site, edit: ScopeEdit, wanted: list[tuple[Template, Options]], asked: str
+) -> list[Slot]:
+    """Install templates and finish the edit. `asked` is the scope as the user named it."""
+    slots = [slot for template, options in wanted for slot in edit.install(template, options)]
+    for template, _ in wanted:
+        edit.plan.notes += missing_tools(site, template, edit.options_of(template))
+    _finish(site, edit, slots, asked)
+    return slots
+
+
+def stage_command(site: Site, edit: ScopeEdit, entry: Entry, asked: str) -> list[Slot]:
+    """Register a hook that is no template, and finish the edit."""
+    slots = [edit.register(entry)]
+    if entry.matcher and not EVENTS[entry.event].matches:
+        edit.plan.notes.append(f"{entry.event} ignores matchers, so this runs every time.")
+    if edit.target.scope == "project" and holds_credential(entry.handler):
+        edit.plan.notes.append(
+            "The command seems to hold a credential, and this file is shared. Use a variable."
+        )
+    _finish(site, edit, slots, asked)
+    return slots
+
+
+def note_idle(site: Site, plan: Plan, added: dict[Target, list[Slot]]) -> None:
+    """To be called once the plan has been written."""
+    for target, slots in added.items():
+        plan.notes += why_idle(site, target, [slot.entry for slot in slots])
 
 
 def _add_command(site: Site, entry: Entry, scope: str, manner: Manner) -> None:
@@ -123,15 +149,7 @@ def _add_command(site: Site, entry: Entry, scope: str, manner: Manner) -> None:
     added: dict[Target, list[Slot]] = {}
 
     def build(plan: Plan) -> None:
-        edit = ScopeEdit(plan, target)
-        added[target] = [edit.register(entry)]
-        if entry.matcher and not EVENTS[entry.event].matches:
-            plan.notes.append(f"{entry.event} ignores matchers, so this runs every time.")
-        if target.scope == "project" and holds_credential(entry.handler):
-            plan.notes.append(
-                "The command seems to hold a credential, and this file is shared. Use a variable."
-            )
-        _finish(site, edit, added[target], scope)
+        added[target] = stage_command(site, ScopeEdit(plan, target), entry, scope)
 
     _conclude(site, change(site, build, manner), manner, added, f"the {entry.event} hook")
 
@@ -145,14 +163,22 @@ def _finish(site: Site, edit: ScopeEdit, slots: list[Slot], scope: str) -> None:
 
 
 def _conclude(site: Site, plan: Plan, manner: Manner, added: dict[Target, list[Slot]], what: str) -> None:
-    for target, slots in added.items():
-        plan.notes += why_idle(site, target, [slot.entry for slot in slots])
+    note_idle(site, plan, added)
     scopes = " and ".join(target.scope for target in added)
     conclude(plan, manner, f"Added {what} to {scopes} settings.", f"Already in {scopes} settings: {what}.")
 
 
-def _pick(site: Site) -> list[str]:
-    raise HookctlError("name a template, or give --event and --command", "`hookctl templates` lists them.")
+def pick(site: Site) -> list[str]:
+    if not can_prompt():
+        raise HookctlError(
+            "name a template, or give --event and --command", "`hookctl templates` lists them."
+        )
+    from hookctl.commands.prompts import cancellable
+    from hookctl.commands.wizard import pick_templates
+    from hookctl.setup.offers import look_at
+
+    with cancellable(out := Console()):
+        return pick_templates(out, look_at(site))
 
 
 def _with_options(templates: list[Template], assignments: list[str]) -> list[tuple[Template, Options]]:
@@ -165,7 +191,7 @@ def _with_options(templates: list[Template], assignments: list[str]) -> list[tup
     return [(t, parse_options(t, [word for word in assignments if takes(t, word)])) for t in templates]
 
 
-def _custom_entry(event: str | None, matcher: str | None, fields: Json) -> Entry:
+def custom_entry(event: str | None, matcher: str | None, fields: Json) -> Entry:
     if event is None or not fields.get("command", "").strip():
         remedy = "For example: hookctl add --event Stop --command 'make check'"
         raise HookctlError("a hook of your own needs --event and --command", remedy)

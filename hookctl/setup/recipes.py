@@ -1,0 +1,173 @@
+"""Hooks that people paste from guides, and the templates that do the same job."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from hookctl.catalog.handlers import entries_of, launch_of
+from hookctl.catalog.targets import Target, targets_read
+from hookctl.catalog.template import Template
+from hookctl.claude.hooks import Hook
+from hookctl.claude.invocation import Code, Scene, code_of, commands_in, commands_of, scene_of
+from hookctl.claude.loader import Setup
+from hookctl.claude.matchers import matches
+from hookctl.runtime import shell
+from hookctl.runtime.shell import Command
+from hookctl.setup.detect import are_rivals, detect_of
+
+_GREPS = ("grep", "egrep", "fgrep", "rg")
+# What carries a file's name to a tool, or a refusal to Claude, and does nothing else.
+_PLUMBING = {
+    *("", ":", "[", "test", "true", "false", "exit", "return", "set", "local", "export", "read", "cd"),
+    *("jq", "cat", "echo", "printf", "head", "tail", "tr", "cut", "basename", "dirname", "realpath", "pwd"),
+    *("command", "which", "type", *_GREPS),
+}
+_RUNNER = r"^(?:(?:pnpm|yarn|bun)(?: run)?|npm run|python[\d.]* -m) "
+_FORMAT_TASK = r"(?:(?:make|just|task) )?(?:fmt|format)(?: |$)"  # With which tool, it does not say.
+_SIDE_EFFECTS = r"subprocess|\bos\b|open\(|exit|child_process|exec|write|https?:"
+_NOT_WORDS = r"\[\[:\w+:\]\]|\[[^]]*\]|\\[a-zA-Z]|(?<![a-zA-Z])--?[a-zA-Z-]+|\bBash\b|\bnull\b"
+_MAX_SCRIPTS = 8
+
+
+class Recipe(NamedTuple):
+    hook: Hook
+    templates: list[Template]  # Those whose job it does.
+    target: Target | None  # Where it is written, if the templates can take its place.
+    scripts: list[Path]
+
+    def overlaps(self, template: Template) -> bool:
+        return any(template.name == own.name or are_rivals(template, own) for own in self.templates)
+
+
+class _Reading(NamedTuple):
+    """What a hook runs, with its shell scripts followed."""
+
+    commands: list[Command]
+    codes: list[Code]
+    texts: list[str]  # Its shell code.
+
+
+def find_recipes(setup: Setup, templates: Sequence[Template]) -> list[Recipe]:
+    targets = {target.settings: target for target in targets_read(setup.site)}
+    triggers = [(template, entries_of(template, {}, "")) for template in templates]
+    recipes = []
+    for hook in setup.hooks:
+        if hook.status not in ("active", "duplicate") or launch_of(hook.handler):
+            continue
+        nearby = [
+            template
+            for template, entries in triggers
+            if any(_fires_with(hook, event, matcher) for event, matcher, _ in entries)
+        ]
+        if nearby and (reading := _read(hook, scene_of(setup.site, hook.origin.root))):
+            done, whole = _jobs(reading, nearby)
+            target = targets.get(hook.origin.document.path) if whole else None
+            scripts = [code.path for code in reading.codes if code.path and code.language == "shell"]
+            recipes += [Recipe(hook, done, target, scripts)] if done else []
+    return recipes
+
+
+def _fires_with(hook: Hook, event: str, matcher: str | None) -> bool:
+    names = matcher.split("|") if matcher else []
+    return hook.event == event and (not names or any(matches(event, hook.matcher, name) for name in names))
+
+
+def _read(hook: Hook, scene: Scene) -> _Reading | None:
+    reading = _Reading([], [], [] if "args" in hook.fields else [hook.text])
+    try:
+        reading.commands.extend(commands_of(hook.handler, scene))
+        for command in reading.commands:
+            if len(reading.codes) < _MAX_SCRIPTS and (code := code_of(command, scene.tree)):
+                reading.codes.append(code)
+                reading.commands.extend(commands_in(code, scene))
+        reading.texts.extend(code.text for code in reading.codes if code.language == "shell" and code.text)
+        reading.texts.extend(command.code for command in reading.commands if command.code)
+    except shell.ParseError:
+        return None
+    return reading
+
+
+def _jobs(reading: _Reading, templates: list[Template]) -> tuple[list[Template], bool]:
+    """The templates whose job the hook does, and whether it does nothing else."""
+    carriers = {id(command.parent) for command in reading.commands}
+    carriers |= {id(code.command) for code in reading.codes if _only_carries(code)}
+    lines = [
+        _line(command)
+        for command in reading.commands
+        if command.name not in _PLUMBING and id(command) not in carriers
+    ]
+    programs = [code.text for code in reading.codes if code.language != "shell" and code.text]
+    words = _words_looked_for(reading) if any(template.guard for template in templates) else set()
+    done, other_lines, other_words = [], set(lines), set(words)
+    for template in templates:
+        detect = detect_of(template)
+        own = {line for line in lines if detect.runs and re.match(rf"(?:{detect.runs})(?: |$)", line)}
+        guards = bool(detect.greps) and detect.greps[0] in words
+        if own or guards or (detect.rewrites and _may_format(template, lines, programs)):
+            done.append(template)
+            other_lines -= own
+            other_words -= set(detect.greps)
+    return done, not (other_lines or other_words or any(map(_writes_a_file, reading.commands)))
+
+
+def _line(command: Command) -> str:
+    """The command as its tool would be typed: `prettier -w x` for `pnpm prettier@3 -w x`."""
+    line = re.sub(_RUNNER, "", " ".join([command.name, *command.arguments]))
+    return re.sub(r"^(\w+)@\S+", r"\1", line)
+
+
+def _only_carries(code: Code) -> bool:
+    """A shell script, whose commands are judged in turn, or a one-liner that stands in for jq."""
+    if code.text is None or code.language == "shell":
+        return code.text is not None
+    return code.word is None and "tool_input" in code.text and not re.search(_SIDE_EFFECTS, code.text)
+
+
+def _may_format(template: Template, lines: list[str], programs: list[str]) -> bool:
+    """Whether a task, or a script that is not shell, seems to run the template's formatter."""
+    named = rf"""["'](?:npx )?(?:{"|".join(template.requires)})["' ]"""
+    return any(re.match(_FORMAT_TASK, line) for line in lines) or any(
+        re.search(named, text) for text in programs if template.requires
+    )
+
+
+def _writes_a_file(command: Command) -> bool:
+    return any(">" in operator and not path.startswith("/dev/") for operator, path in command.redirects)
+
+
+def _words_looked_for(reading: _Reading) -> set[str]:
+    """The words in a guard's patterns. One that no template knows is protection that would be lost."""
+    patterns = [
+        *(pattern for command in reading.commands for pattern in _patterns_of(command)),
+        *(pattern for text in reading.texts for pattern in _shell_patterns(text)),
+    ]
+    text = re.sub(_NOT_WORDS, " ", " ".join(patterns))
+    return {*re.findall(r"[a-z]{2,}", text.lower()), *([] if shell.is_known(text) else [shell.UNKNOWN])}
+
+
+def _patterns_of(command: Command) -> Sequence[str]:
+    if command.name == "jq":
+        return re.findall(r'(?:test|contains|startswith)\("(.*?)"', " ".join(command.arguments))
+    if command.name not in _GREPS:
+        return []
+    options = shell.Options(command.arguments, "-e --regexp -f --file -m")
+    if options.has("-f", "--file"):
+        return [shell.UNKNOWN]
+    return options.values("-e", "--regexp") or options.operands[:1]
+
+
+def _shell_patterns(text: str) -> Iterator[str]:
+    """The patterns of `case` and `[[`, which are not commands."""
+    try:
+        tree = shell.parse(text)
+    except shell.ParseError:
+        yield shell.UNKNOWN
+        return
+    for node in shell.nodes(tree):
+        if isinstance(node, shell.Compound) and node.keyword in ("case", "[["):
+            before = [None, *(word.literal for word in node.words)]
+            for previous, word in zip(before, node.words, strict=False):
+                is_pattern = word is not node.words[0] and (node.keyword == "case" or "=" in (previous or ""))
+                if is_pattern:
+                    yield shell.UNKNOWN if word.literal is None else word.literal

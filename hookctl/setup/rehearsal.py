@@ -1,0 +1,103 @@
+"""Firing a template in a scratch repository, where it can touch none of the user's files."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import NamedTuple
+
+from hookctl.catalog.handlers import entries_of
+from hookctl.catalog.scripts import files_of
+from hookctl.catalog.template import PYTHON, Template
+from hookctl.claude.loader import load
+from hookctl.claude.site import Site, find_repository
+from hookctl.files.values import Json
+from hookctl.firing.engine import Conditions, Run, fire
+from hookctl.firing.payloads import sample_payload
+from hookctl.runtime import process
+from hookctl.runtime.tools import find_program
+from hookctl.setup.detect import Proof
+
+_SECONDS = 60
+_GIT_SETTINGS = ("init.defaultBranch=main", "user.name=hookctl", "user.email=hookctl@example.invalid")
+
+
+class Stage(NamedTuple):
+    """A temporary folder that holds hookctl's own copy of some templates."""
+
+    site: Site
+    folder: Path
+
+    @property
+    def python(self) -> str:
+        """Found beforehand: a tool's folder, put on PATH, may hold another."""
+        return find_program(str(PYTHON.default), self.site.env) or str(PYTHON.default)
+
+    @property
+    def scripts(self) -> Path:
+        return self.folder / "hookctl"
+
+    def rehearse(self, template: Template, proof: Proof, tools: Sequence[str] = ()) -> tuple[Run, Path]:
+        """The template's first hook, fired in a new repository; and that repository."""
+        project = Path(mkdtemp(dir=self.folder)) / (self.site.start.name or "project")
+        entry = entries_of(template, {**proof.options, "python": self.python}, self.scripts.as_posix())[0]
+        settings = json.dumps({"hooks": {entry.event: [entry.group]}})
+        env = self._environment(tools)
+        _write(project, {**proof.files, ".claude/settings.json": settings})
+        _commit(project, env)
+        unwritten = proof.write if entry.event == "PreToolUse" else None
+        _write(project, {name: text for name, text in proof.changes.items() if name != unwritten})
+        site = Site(project, repository=find_repository(project), env=env, assume_trust=True)
+        setup = load(site)
+        own = [hook for hook in setup.hooks if hook.scope == "project"]
+        payload = sample_payload(entry.event, site, _input_of(proof))
+        return fire(setup, payload, own, Conditions(longest=_SECONDS)).runs[0], project
+
+    def _environment(self, tools: Sequence[str]) -> dict[str, str]:
+        # A GIT_ variable could point git at the user's repository.
+        env = {name: value for name, value in self.site.env.items() if not name.startswith("GIT_")}
+        path = [*map(os.path.dirname, tools), env.get("PATH", os.defpath)]
+        temporary = self.folder / "tmp"
+        temporary.mkdir(exist_ok=True)
+        return {**env, "PATH": os.pathsep.join(path), "TMPDIR": str(temporary)}
+
+
+@contextmanager
+def staged(site: Site, templates: Sequence[Template]) -> Iterator[Stage]:
+    with TemporaryDirectory(prefix="hookctl-", ignore_cleanup_errors=True) as folder:
+        stage = Stage(site, Path(folder).resolve())
+        for template in templates:
+            _write(stage.scripts, files_of(template))
+        # An installed hook is compiled once, so that is no part of the time to report.
+        with suppress(OSError):
+            process.run(
+                [stage.python, "-I", "-S", "-m", "compileall", "-q", "hookctl"], folder, site.env, _SECONDS
+            )
+        yield stage
+
+
+def _input_of(proof: Proof) -> Json:
+    calls = {
+        "Bash": {"command": proof.bash},
+        "Read": {"file_path": proof.read},
+        "Write": {"file_path": proof.write, "content": proof.changes.get(proof.write, "")},
+    }
+    tool = "Bash" if proof.bash else "Read" if proof.read else "Write" if proof.write else ""
+    return {"tool_name": tool, "tool_input": calls[tool], **proof.input} if tool else {**proof.input}
+
+
+def _write(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def _commit(project: Path, env: Mapping[str, str]) -> None:
+    """Without the user's git hooks and signing. A template that needs git says so if this fails."""
+    bare = {"PATH": env["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    git = ["git", *(word for setting in _GIT_SETTINGS for word in ("-c", setting))]
+    with suppress(OSError):
+        for command in ("init -q --template=", "add -A", "commit -q -m scratch"):
+            process.run([*git, *command.split()], str(project), bare, _SECONDS)
