@@ -8,7 +8,7 @@ from hookctl.claude.duplicates import replacements
 from hookctl.claude.events import EVENTS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.loader import Setup
-from hookctl.claude.matchers import matches
+from hookctl.claude.matchers import listed_names, matches
 from hookctl.files.values import Json
 from hookctl.firing.conditions import unmet_condition
 
@@ -53,6 +53,13 @@ def subject_of(payload: Json) -> str:
     event = payload["hook_event_name"]
     value = str(payload.get(EVENTS[event].matches) or "")
     return os.path.basename(value) if event == "FileChanged" else value
+
+
+def fields_reaching(hook: Hook) -> Json:
+    """Input fields that get past a hook's matcher, if it lists names."""
+    key = EVENTS[hook.event].matches
+    names = listed_names(hook.event, hook.matcher) if key and isinstance(hook.matcher, str) else None
+    return {key: min(names)} if names else {}
 
 
 def _is_for(hook: Hook, payload: Json) -> bool:

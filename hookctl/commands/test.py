@@ -1,0 +1,152 @@
+"""`hookctl test`"""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hookctl.catalog.inventory import inventory, select
+from hookctl.claude.hooks import Hook
+from hookctl.claude.loader import Setup
+from hookctl.claude.trust import Trust
+from hookctl.commands import completion, firing_view
+from hookctl.commands.console import Console, can_prompt
+from hookctl.commands.firing_input import Shortcuts, given_fields
+from hookctl.commands.options import AsJson, Reveal, Settings, known_event, site_here
+from hookctl.errors import HookctlError
+from hookctl.firing import selection
+from hookctl.firing.consent import Vetting, vet
+from hookctl.firing.engine import Conditions, Firing, fire
+from hookctl.firing.outcome import Decision
+from hookctl.firing.payloads import sample_payload
+
+
+def _input_option(flag: str, metavar: str, text: str) -> object:
+    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel="Input")
+
+
+def test(
+    event: Annotated[
+        str, typer.Argument(metavar="EVENT", help="Such as PreToolUse.", autocompletion=completion.events)
+    ],
+    bash: Annotated[str | None, _input_option("--bash", "CMD", "A Bash call. It is not run.")] = None,
+    read: Annotated[str | None, _input_option("--read", "PATH", "A Read call.")] = None,
+    write: Annotated[str | None, _input_option("--write", "PATH", "A Write call.")] = None,
+    edit: Annotated[str | None, _input_option("--edit", "PATH", "An Edit call.")] = None,
+    content: Annotated[
+        str | None, _input_option("--content", "TEXT", "The new text of --write or --edit.")
+    ] = None,
+    prompt: Annotated[str | None, _input_option("--prompt", "TEXT", "What the user typed.")] = None,
+    match: Annotated[
+        str | None, _input_option("--match", "VALUE", "What matchers see: a tool's name, a source, ...")
+    ] = None,
+    source: Annotated[
+        str | None, _input_option("--input", "FILE|-", "Any fields, as JSON. The rest are filled in.")
+    ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--hook", metavar="ID", help="Only this hook or template.", autocompletion=completion.hook_names
+        ),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would run.")] = False,
+    repeat: Annotated[
+        int, typer.Option("--repeat", metavar="N", min=1, max=1000, help="Fire N times, and chart the times.")
+    ] = 1,
+    expect: Annotated[Decision | None, typer.Option("--expect", help="Exit 1 on another decision.")] = None,
+    timeout: Annotated[
+        float | None, typer.Option("--timeout", metavar="SECONDS", min=0.001, help="Cut hooks off sooner.")
+    ] = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Act as `claude -p`: run an untrusted folder's hooks.")
+    ] = False,
+    settings: Settings = None,
+    as_json: AsJson = False,
+    reveal: Reveal = False,
+) -> None:
+    """Fire one event at the hooks, and show what each did or why it did not run.
+
+    The hooks really run. The tool call is never carried out.
+
+    Examples:
+      hookctl test PreToolUse --bash 'git push -f'
+      hookctl test PreToolUse --read .env --expect deny
+      hookctl test PostToolUse --edit app.py --repeat 10
+      hookctl test SessionStart --match resume --dry-run
+    """
+    if dry_run and (expect or repeat > 1):
+        flag = "--expect" if expect else "--repeat"
+        raise HookctlError(
+            f"{flag} needs the hooks to run, so it cannot go with --dry-run", "Give one of them."
+        )
+    shortcuts = Shortcuts(bash, read, write, edit, content, prompt, match)
+    given = given_fields(known_event(event), shortcuts, source)
+    setup, out = inventory(site_here(settings)), Console(reveal)
+    only = None if name is None else _chosen(setup, name, event)
+    if only and not given:
+        given = selection.fields_reaching(only[0])
+    payload = sample_payload(event, setup.site, given)
+    hooks, skipped = selection.select(setup, payload, only)
+    vetting = Vetting() if yes else vet(setup, hooks)
+    if dry_run:
+        held = [selection.Skip(hook, firing_view.WOULD_RUN, matched=True) for hook in hooks]
+        firings = [Firing(payload, [], held + skipped)]
+    else:
+        conditions = _conditions(setup, vetting, yes, reveal)._replace(longest=timeout or float("inf"))
+        # Hooks have sessions of their own, so no signal for this process reaches them.
+        for number in filter(None, (signal.SIGTERM, getattr(signal, "SIGHUP", None))):
+            signal.signal(number, signal.default_int_handler)
+        firings = [fire(setup, payload, only, conditions) for _ in range(repeat)]
+    if as_json:
+        out.json(firing_view.as_json(setup, firings))
+    else:
+        firing_view.show(out, setup, firings, vetting, dry_run)
+    if expect and (other := next((f.decision for f in firings if f.decision != expect), None)):
+        sys.stdout.flush()
+        Console(stream=sys.stderr).paragraph(f"Expected {expect}, but the decision is {other}.", "red")
+        raise typer.Exit(1)
+
+
+def _chosen(setup: Setup, name: str, event: str) -> list[Hook]:
+    hooks = select(setup.hooks, name)
+    if not any(hook.event == event for hook in hooks):
+        events = " and ".join(dict.fromkeys(hook.event for hook in hooks))
+        remedy = f"Try `hookctl test {hooks[0].event} --hook {name}`."
+        raise HookctlError(f"{name} is a hook on {events}, not on {event}", remedy)
+    return [hook for hook in hooks if hook.event == event]
+
+
+def _conditions(setup: Setup, vetting: Vetting, yes: bool, reveal: bool) -> Conditions:
+    errors = Console(reveal, sys.stderr)
+
+    def on_slow(hook: Hook, seconds: float) -> None:
+        errors.paragraph(f"Waiting up to {seconds:g} s for {hook.id}. Ctrl-C stops it.", "dim")
+
+    conditions = Conditions(headless=yes, on_slow=on_slow if errors.is_terminal else None)
+    if yes or setup.trust != Trust.NONE:
+        return conditions
+    if vetting.needs_consent:
+        _ask(errors, setup, vetting)
+        return conditions
+    return conditions._replace(vetted=vetting.templates, bytecode=_bytecode_folder(setup))
+
+
+def _ask(errors: Console, setup: Setup, vetting: Vetting) -> None:
+    if not can_prompt():
+        what = "hooks" if vetting.hooks else "`env`"
+        raise HookctlError(
+            f"Claude Code does not trust {setup.site.start} yet, and this event would use its {what}",
+            "See what would run with --dry-run, or check it with `hookctl audit .`; then add --yes to run it.",
+        )
+    firing_view.show_exposure(errors, setup, vetting)
+    if not typer.confirm("Go ahead?", default=False, err=True):
+        raise HookctlError("nothing was run", "--dry-run explains the event without running anything.")
+
+
+def _bytecode_folder(setup: Setup) -> Path | None:
+    """Compiling a template afresh each time would make it look several times slower than it is."""
+    cache = setup.site.env.get("XDG_CACHE_HOME") or (setup.site.home and setup.site.home / ".cache")
+    return Path(cache, "hookctl/bytecode") if cache and os.path.isabs(cache) else None
