@@ -68,7 +68,7 @@ def parse_json(data: bytes) -> Any:
     text = data.decode("utf-8-sig" if data[:1] == b"\xef" else "utf-8", "replace").strip()
     try:
         value, end = make_scanner(_Decoding)(text, 0)  # type: ignore[arg-type]
-    except (StopIteration, RecursionError, SystemError):  # SystemError: it reports through `json`.
+    except (StopIteration, ValueError, RecursionError, SystemError):  # The last: `json` is not loaded.
         raise ValueError("it is not JSON") from None
     if end != len(text):
         raise ValueError("text follows the JSON")
