@@ -73,6 +73,11 @@ def test_a_hard_reset_asks_about_a_commit_made_just_before(world):
     check(world, {"git commit -am wip && git reset --hard HEAD~1": "ask"})
 
 
+def test_new_files_that_were_just_added_are_lost_in_a_hard_reset(clean):
+    clean.write({"project/new.txt": "x"})
+    check(clean, {"git reset --hard": "pass", "git add . && git reset --hard": "ask"})
+
+
 def test_staged_work_survives_a_restore_from_the_index(clean):
     clean.sh("echo b > a.txt; git add a.txt")
     check(clean, {"git restore a.txt": "pass", "git checkout .": "pass", "git checkout HEAD a.txt": "ask"})

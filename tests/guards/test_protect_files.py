@@ -39,6 +39,7 @@ grep TOKEN .env
 grep -rn TOKEN .
 grep -ri -e token api
 rg TOKEN .env
+find . -type f | xargs grep TOKEN
 rg -uu TOKEN
 awk -F= '{print $2}' .env
 sed -n 1p .env
@@ -83,6 +84,8 @@ echo .env >> .gitignore
 grep -n '.env' .gitignore
 grep -rn 'process.env' src
 grep -rn absent .
+find . -type f -exec grep absent {} +
+cd src && cat env.ts | grep -n a
 grep -rn TOKEN . --include='*.ts'
 grep -rl TOKEN .
 grep -q TOKEN .env

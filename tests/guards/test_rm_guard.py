@@ -123,6 +123,13 @@ def test_the_project_is_the_checkout_when_claude_starts_in_a_subfolder(box):
     check(box, {"rm -rf ../dist": "pass", "rm -rf ..": "deny"})
 
 
+def test_the_project_is_the_worktree_that_claude_has_moved_to(box):
+    box.commit()
+    box.sh("git worktree add -q ../home/topic; mkdir ../home/topic/dist")
+    box.cwd = box.home / "topic"
+    check(box, {"rm -rf dist": "pass", "rm -rf .": "deny"})
+
+
 def test_the_home_folder_is_no_project(box):
     box.write({"home/.bashrc": "x", "home/build/a": "x"})
     box.project = box.cwd = box.home
@@ -147,6 +154,10 @@ def test_looking_ahead_runs_nothing_that_writes(box):
         "ls | sort -o made",
         "ls | sort --output=made",
         "ls | uniq - made",
+        "ls | sed 's/a/b/w made'",
+        "ls | sed 's/a/b/;w made'",
+        "ls | awk '{print > \"made\"}'",
+        "git worktree add made",
         "git branch made",
         "git branch -D main",
         "git symbolic-ref HEAD refs/heads/made",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookctl.runtime.guards.following import is_interpreter
-from hookctl.runtime.guards.machine import GREP_VALUED
+from hookctl.runtime.guards.listings import GREP_VALUED
 from hookctl.runtime.guards.repository import GitCommand
 from hookctl.runtime.shell import Arg, Command, Options, absolute, unwrap
 
@@ -113,7 +113,9 @@ def _searched(command: Command) -> list[Access]:
     given = options.has("-f", "--regexp", "--expression") or (options.has("-e") and command.name[1:] != "q")
     writes = not is_search and options.has("-i", "--in-place", "--inplace")
     files = [*options.operands[0 if given else 1 :], *options.values("-f")]
-    return [Access(command, path, writes, certain=False) for path in files if path]
+    # A search of whatever `find` lists is judged by what it would print.
+    named = [path for path in files if path and not (is_search and path.sources)]
+    return [Access(command, path, writes, certain=False) for path in named]
 
 
 def only_counts(search: Options) -> bool:

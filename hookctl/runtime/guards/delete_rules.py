@@ -150,7 +150,7 @@ class _Rules:
             return "the root of the file system"
         if path == places.home:
             return "the home folder"
-        if path == places.project:
+        if path == places.project or (path == places.started and not places.in_project(path)):
             return "the whole project"
         if places.project and is_within(places.project, path):
             return "which holds the whole project"

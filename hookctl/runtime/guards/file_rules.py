@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 
 from hookctl.runtime.guards.accesses import accesses_by, only_counts
-from hookctl.runtime.guards.disposable import is_cache
 from hookctl.runtime.guards.following import Reading
-from hookctl.runtime.guards.machine import GREP_VALUED
+from hookctl.runtime.guards.listings import GREP_VALUED
+from hookctl.runtime.guards.machine import entries, folders_below
 from hookctl.runtime.guards.protected import Protected, rough_paths
 from hookctl.runtime.guards.verdict import DENY, Verdict, answer
-from hookctl.runtime.shell import Arg, Command, Options, absolute, is_known
+from hookctl.runtime.shell import Arg, Command, Options, absolute
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,24 +35,24 @@ def _verdicts(reading: Reading, protected: Protected) -> Iterator[Verdict | None
         for access in accesses_by(command, reading.machine):
             if access.certain or os.path.lexists(access.path):
                 yield protected.verdict(access.path, access.writes)
-        if command.name in ("grep", "egrep", "fgrep", "rg") and is_known("".join(command.words)):
+        if command.name in ("grep", "egrep", "fgrep", "rg", "ag"):
             yield _judge_search(command, reading, protected)
 
 
 def _judge_search(command: Command, reading: Reading, protected: Protected) -> Verdict | None:
-    """A recursive search is stopped only if it would print a line of a protected file."""
+    """A search of many files is stopped only if it would print a line of a protected one."""
     options = Options(command.arguments, GREP_VALUED + " -g -t --glob --type")
-    is_ripgrep = command.name == "rg"  # It skips hidden and ignored files unless told otherwise.
+    is_ripgrep = command.name in ("rg", "ag")  # It skips hidden and ignored files unless told otherwise.
     everything = len(options.values("-u")) > 1 or (
         options.has("--hidden") and options.has("--no-ignore", "-u")
     )
-    if not (everything if is_ripgrep else options.has("-r", "-R", "--recursive")) or only_counts(options):
-        return None
     patterns = options.values("-e", "--regexp")
-    roots = options.operands[not patterns :] or [Arg(".")]
-    skipped = options.values("--exclude-dir")
-    files = [f for root in roots for f in _files(absolute(command.folder, root), skipped)]
-    files = [path for path in files if protected.reason(path, False)]
+    operands = options.operands[not patterns :]
+    files = [absolute(command.folder, path) for path in operands if path.sources]
+    if everything if is_ripgrep else options.has("-r", "-R", "--recursive"):
+        for root in operands or [Arg(".")]:
+            files += _files(absolute(command.folder, root), options.values("--exclude-dir"))
+    files = [] if only_counts(options) else [path for path in files if protected.reason(path, False)]
     grep = ["egrep" if is_ripgrep else command.name, "-l"]
     grep += [name for name, _ in options.given if name in _MATCHING_OPTIONS]
     grep += [f"{name}={value}" for name, value in options.given if name in ("--include", "--exclude")]
@@ -65,19 +65,6 @@ def _judge_search(command: Command, reading: Reading, protected: Protected) -> V
     return Verdict(DENY, loss, "Leave that file out with --exclude, or use `git grep`")
 
 
-def _files(root: str, skipped: list[Arg]) -> Iterator[str]:
-    folders = [root]
-    for folder in folders:
-        try:
-            entries = list(os.scandir(folder))
-        except OSError:
-            continue
-        for entry in entries:
-            if not entry.is_dir(follow_symlinks=False):
-                yield entry.path
-            elif (
-                len(folders) < _MAX_FOLDERS
-                and entry.name not in (".git", *skipped)
-                and not is_cache(entry.name)
-            ):
-                folders.append(entry.path)
+def _files(root: str, skipped: list[Arg]) -> list[str]:
+    folders = [os.path.join(root, folder) for folder in folders_below(root, skipped, _MAX_FOLDERS)]
+    return [folder + name for folder in folders for name in entries(folder)]

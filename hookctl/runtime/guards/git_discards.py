@@ -122,9 +122,13 @@ def _clean(git: GitCommand, state: State) -> Verdict | None:
 
     untracked = set() if options.has("-X") else set(removed())
     doomed = removed("-X" if options.has("-X") else "-x") if options.has("-x", "-X") else sorted(untracked)
-    changes = [Change(UNTRACKED if path in untracked else IGNORED, path) for path in doomed]
-    lost = [c.path for c in changes if c.is_work() and c.state not in state.earlier.saved]
-    lost = [path for path in lost if not _is_empty(os.path.join(state.repository.folder, path))]
+    folder = os.path.realpath(state.repository.folder)
+    lost = []
+    for name in doomed:
+        kind, path = UNTRACKED if name in untracked else IGNORED, os.path.join(folder, name)
+        is_kept = state.earlier.is_saved(Change(kind, path)) or state.earlier.is_added(Change(kind, path))
+        if Change(kind, name).is_work() and not is_kept and not _is_empty(path):
+            lost.append(name)
     loss = f"This would delete files that git cannot bring back: {listed(lost)}"
     return Verdict(ASK, loss, "Run `git stash -u` instead, or delete files by name") if lost else None
 

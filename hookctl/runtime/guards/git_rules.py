@@ -8,7 +8,7 @@ from hookctl.runtime.guards import rough_words
 from hookctl.runtime.guards.following import Reading
 from hookctl.runtime.guards.git_discards import RULES
 from hookctl.runtime.guards.git_pushes import judge_push
-from hookctl.runtime.guards.git_state import Earlier, State
+from hookctl.runtime.guards.git_state import History, State
 from hookctl.runtime.guards.places import Places
 from hookctl.runtime.guards.verdict import ASK, Verdict, answer
 
@@ -26,7 +26,7 @@ def check(call: Call, text: str) -> Answer:
 def _verdicts(call: Call, reading: Reading) -> Iterator[Verdict | None]:
     commands = reading.git_commands()
     yield from reading.doubts(_names_a_loss, "may discard work in git")
-    history: dict[str, Earlier] = {}
+    history = History()
     for git in commands:
         if "--help" in git.arguments or "-h" in git.arguments:
             continue
@@ -39,7 +39,7 @@ def _verdicts(call: Call, reading: Reading) -> Iterator[Verdict | None]:
         except OSError as error:
             loss = f"What this `git {git.name}` would discard could not be checked: {error}"
             yield Verdict(ASK, loss, "Check with the user first")
-        state.earlier.note(git)
+        history.note(git)
 
 
 def _names_a_loss(text: str) -> bool:

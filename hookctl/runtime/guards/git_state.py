@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 
 from hookctl.runtime.guards.repository import IGNORED, TRACKED, UNTRACKED, Change, GitCommand, Repository
-from hookctl.runtime.project import checkout_of
+from hookctl.runtime.project import checkout_of, is_within
 from hookctl.runtime.shell import Arg, Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+    Scopes = set[tuple[str, str]]  # A kind of change, and the file or folder where it counts.
 
 SWITCH_VALUED = "-b -B -c -C --create --force-create --orphan --conflict"
 COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --cleanup"
@@ -19,26 +21,44 @@ COMMIT_VALUED = "-m -F -C -c -t --message --file --author --date --fixup --squas
 class Earlier:
     """The effects of earlier steps in the same command, as in `git stash && git reset --hard`."""
 
-    def __init__(self) -> None:
+    def __init__(self, top: str) -> None:
+        self.top = top
         self.branch: str | None = None
-        self.saved: set[str] = set()  # Of TRACKED, UNTRACKED and IGNORED.
-        self.added: set[str] = set()
         self.committed = False  # On the branch that is still checked out.
         self.deleted: list[str] = []
         self.kept: set[str] = set()  # Branches whose commits a new branch, tag, merge or push also has.
+        self._added: Scopes = set()
+        self._saved: Scopes = set()
+
+    def is_added(self, change: Change) -> bool:
+        return self._covers(self._added, change)
+
+    def is_saved(self, change: Change) -> bool:
+        """Whether a commit or a stash would hold it."""
+        return self._covers(self._saved, change)
+
+    def _covers(self, scopes: Scopes, change: Change) -> bool:
+        path = os.path.join(self.top, change.path)
+        return any(kind == change.kind and is_within(path, place) for kind, place in scopes)
 
     def note(self, git: GitCommand) -> None:
         options = Options(git.arguments, COMMIT_VALUED if git.name in ("commit", "stash") else SWITCH_VALUED)
         operands = options.operands
+        if options.has("-p", "--patch", "--dry-run", "--abort"):
+            return
         if git.name == "stash":
-            self._note_stash(options)
-        elif git.name == "add" and (
-            operands in (["."], [":/"]) or (not operands and options.has("-A", "--all"))
-        ):
-            self.added = {TRACKED, UNTRACKED}
-        elif git.name == "commit" and not operands:
+            self._note_stash(git, options)
+        elif git.name == "add":
+            kinds = [TRACKED] if options.has("-u", "--update") else [TRACKED, UNTRACKED]
+            self._added |= self._scopes(git, kinds, operands)
+        elif git.name == "reset":
+            self._added = set()
+        elif git.name == "commit":
             self.committed = True
-            self.saved |= self.added | ({TRACKED} if options.has("-a", "--all") else set())
+            self._saved |= set() if operands else self._added
+            self._saved |= self._scopes(
+                git, [TRACKED] if operands or options.has("-a", "--all") else [], operands
+            )
         elif git.name in ("checkout", "switch") and options.separator is None:
             created = options.value(*SWITCH_VALUED.split()[:-1])
             if created or (
@@ -49,36 +69,52 @@ class Earlier:
             self.deleted += operands
         elif git.name in ("branch", "tag") and operands and not options.given:
             self.kept.add(operands[1] if len(operands) > 1 else "HEAD")
-        elif git.name in ("merge", "push") and not options.has("-d", "--delete", "--abort", "--dry-run"):
+        elif git.name in ("merge", "push") and not options.has("-d", "--delete"):
             self.kept.update(operands)
 
-    def _note_stash(self, options: Options) -> None:
-        action, *paths = options.operands or [Arg("push")]
+    def _note_stash(self, git: GitCommand, options: Options) -> None:
+        is_implied = not options.operands or options.separator == 0
+        action, *paths = [Arg("push")] * is_implied + options.operands
         if action in ("pop", "apply"):
-            self.saved.clear()
-        elif (action == "save" or (action == "push" and not paths)) and not options.has(
-            "-p", "-S", "--staged"
-        ):
-            self.saved.add(TRACKED)
-            self.saved.update([UNTRACKED] if options.has("-u", "--include-untracked", "-a", "--all") else [])
-            self.saved.update([IGNORED] if options.has("-a", "--all") else [])
+            self._saved = set()
+        elif action in ("push", "save") and not options.has("-S", "--staged"):
+            kinds = [TRACKED]
+            kinds += [UNTRACKED] if options.has("-u", "--include-untracked", "-a", "--all") else []
+            kinds += [IGNORED] if options.has("-a", "--all") else []
+            self._saved |= self._scopes(git, kinds, paths if action == "push" else [])
+
+    def _scopes(self, git: GitCommand, kinds: list[str], paths: Sequence[str]) -> Scopes:
+        places = [os.path.realpath(os.path.join(git.repository.folder, p)) for p in paths if p != ":/"]
+        return {(kind, place) for kind in kinds for place in places or [self.top]}
+
+
+class History:
+    def __init__(self) -> None:
+        self._by_checkout: dict[str, Earlier] = {}
+
+    def at(self, folder: str) -> Earlier:
+        folder = os.path.realpath(folder)
+        top = checkout_of(folder) or folder
+        return self._by_checkout.setdefault(top, Earlier(top))
+
+    def note(self, git: GitCommand) -> None:
+        self.at(git.repository.folder).note(git)
 
 
 class State:
-    def __init__(self, repository: Repository, history: dict[str, Earlier]) -> None:
+    def __init__(self, repository: Repository, history: History) -> None:
         self.repository = repository
-        folder = os.path.realpath(repository.folder)
-        self.earlier = history.setdefault(checkout_of(folder) or folder, Earlier())
+        self.earlier = history.at(repository.folder)
 
     def branch(self) -> str:
         return self.earlier.branch or "".join(self.repository.lines("symbolic-ref", "-q", "--short", "HEAD"))
 
     def edits(self, paths: Sequence[str] = ()) -> list[Change]:
-        """Uncommitted changes to tracked files."""
-        if TRACKED in self.earlier.saved:
-            return []
-        changes = self.repository.changes("-uno", "--ignore-submodules", "--", *paths) or []
-        return [change for change in changes if change.is_work()]
+        """Uncommitted changes to files that git tracks, or would after an earlier `git add`."""
+        changes = self.repository.changes("-unormal", "--ignore-submodules", "--", *paths) or []
+        unsaved = [change for change in changes if change.is_work() and not self.earlier.is_saved(change)]
+        edits = [Change("M ", change.path) if self.earlier.is_added(change) else change for change in unsaved]
+        return [change for change in edits if change.kind == TRACKED]
 
     def commits_only_on(self, branch: str, leaving: Sequence[str] = (), moved_to: Sequence[str] = ()) -> int:
         """How many commits no ref would hold without `branch` and the other branches that are `leaving`."""

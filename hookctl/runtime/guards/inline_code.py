@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from hookctl.runtime.patterns import is_glob
-from hookctl.runtime.shell import UNKNOWN, Arg, Command, Options, quoted
+from hookctl.runtime.shell import UNKNOWN, Arg, Command, Options, absolute, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,6 +55,7 @@ class InlineCode:
     def __init__(self, command: Command, machine: Machine) -> None:
         self._command = command
         self._machine = machine
+        self._moved_to = ""  # By a call of `chdir`.
         self._code = _code_of(command)
         self._variables: dict[str, list[str]] = {}
 
@@ -63,10 +64,11 @@ class InlineCode:
         for _, tokens, _ in self._calls(_STARTING_CALLS):
             items = _items([token for token in tokens if token not in ("[", "]", "split")])
             words = [self._values(item) for item in items if item and "=" not in item and "{" not in item]
-            if len(words) == 1:
-                yield from words[0]
-            elif words:
-                yield " ".join(quoted(word) for choices in words for word in choices)
+            argv = " ".join(quoted(word) for choices in words for word in choices)
+            given = _items(tokens[tokens.index("cwd") + 2 :])[0] if "cwd" in tokens else None
+            folder = self._moved_to if given is None else self._values(given)[0]
+            for line in words[0] if len(words) == 1 else [argv]:
+                yield f"cd {quoted(folder)} || exit\n{line}" if folder else line
 
     def paths_given_to(self, names: Collection[str]) -> Iterator[tuple[str, Arg, list[str]]]:
         """For each call of one of `names`: the name, the path that it gets, and its arguments' tokens."""
@@ -74,7 +76,8 @@ class InlineCode:
             first = _items(tokens)[0]
             is_method = not first or "=" in first or receiver[:1] == ["Path"]  # Path("x").unlink()
             for value in self._values(receiver if is_method else first):
-                path = Arg(self._machine.places.home + value[1:] if value.split("/")[0] == "~" else value)
+                value = self._machine.places.home + value[1:] if value.split("/")[0] == "~" else value
+                path = Arg(absolute(self._moved_to, value))
                 path.written = "".join(receiver if is_method else first)
                 path.pattern = path if is_glob(path) else ""
                 found = self._machine.glob(path, self._command.folder) if path.pattern else []
@@ -113,6 +116,11 @@ class InlineCode:
             "in"
         ]:  # for root, dirs, files in os.walk()
             self._variables[name] = self._values(_expression(tokens, index + 6))
+        elif name == "chdir":
+            self._moved_to = self._values(_expression(tokens, index + 2))[0]
+        elif before == "as":  # with TemporaryDirectory() as name
+            line = tokens[max(index - _MAX_EXPRESSION, 0) : index - 1][::-1]
+            self._variables[name] = self._values(line[: line.index("with")][::-1] if "with" in line else [])
         elif name == "forEach" and (parameter := [t for t in tokens[index + 1 : index + 4] if t != "("]):
             self._variables[parameter[0]] = self._values(_receiver(tokens, index))
 

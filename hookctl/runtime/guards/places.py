@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hookctl.runtime.project import checkout_of, home_of, is_within
+from hookctl.runtime.project import checkout_of, home_of, is_within, main_checkout_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ class Places:
 
     def _project(self) -> str:
         """Empty where Claude works in the home folder or above it, since not all of that is a project."""
-        for folder in (checkout_of(self.started), self.started, checkout_of(self.cwd)):
+        started, current = checkout_of(self.started), checkout_of(self.cwd)
+        in_worktree = current and started and current != started and main_checkout_of(current) == started
+        for folder in (current if in_worktree else started, self.started, current):
             if folder and folder != os.path.dirname(folder) and not is_within(self.home, folder):
                 return folder
         return ""
@@ -53,7 +55,7 @@ class Places:
 
     def shown(self, path: str) -> str:
         if self.in_project(path) and path != self.project:
-            return path[len(self.project) + 1 :]
+            return path[len(self.project) + 1 :].replace(os.sep, "/")
         return "~" + path[len(self.home) :] if self.home and is_within(path, self.home) else path
 
     def matching(self, patterns: Iterable[str], path: str, or_above: bool = False) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookctl.runtime.guards.disposable import is_disposable
-from hookctl.runtime.guards.git_state import Earlier, State
+from hookctl.runtime.guards.git_state import History
 from hookctl.runtime.guards.repository import Change, GitCommand, Repository
 from hookctl.runtime.project import checkout_of
 
@@ -35,14 +35,13 @@ class _Status:
 class Work:
     def __init__(self, places: Places) -> None:
         self._places = places
-        self._history: dict[str, Earlier] = {}
+        self._history = History()
         self._tops: dict[str, str | None] = {}
         self._statuses: dict[str, _Status | None] = {}
 
     def note(self, command: Command) -> None:
         """Take in a git command that comes first: it may commit or stash the work."""
-        git = GitCommand(command, self._places.env)
-        State(git.repository, self._history).earlier.note(git)
+        self._history.note(GitCommand(command, self._places.env))
 
     def under(self, path: str, is_folder: bool) -> list[str]:
         """The modified, untracked and ignored things at or below `path`, other than build output."""
@@ -52,8 +51,8 @@ class Work:
         top = self._tops[folder]
         if top and self._places.in_project(top) and (status := self._status(top)):
             changes = status.work_under(path[len(top) + 1 :].replace(os.sep, "/") + slash)
-            saved = self._history[top].saved if top in self._history else ()
-            return [change.path for change in changes if change.kind not in saved]
+            earlier = self._history.at(top)
+            return [change.path for change in changes if not earlier.is_saved(change)]
         name = self._places.shown(path) + slash
         return [] if is_disposable(name) else [name]
 

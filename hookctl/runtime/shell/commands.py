@@ -28,7 +28,8 @@ def quoted(text: str) -> str:
 
 def absolute(folder: str, path: str) -> str:
     """`path` as seen from `folder`, with `..` kept. One that starts with an unknown part may be anywhere."""
-    return posixpath.join(folder, path) if is_known(path[:1]) else str(path)
+    has_drive = path[1:3] in (":/", ":\\")
+    return posixpath.join(folder, path) if is_known(path[:1]) and not has_drive else str(path)
 
 
 class Arg(str):
@@ -105,6 +106,9 @@ class Surroundings:
     """What the walker may ask about the machine. This one knows nothing and touches nothing."""
 
     temporary_folder = "/tmp"
+
+    def note(self, command: Command) -> None:
+        """Called for each command in turn, since one may change what a later one prints."""
 
     def is_folder(self, path: str) -> bool:
         return False

@@ -106,12 +106,7 @@ class Expander:
             return parts
         user, slash, rest = first.text[1:].partition("/")
         home = (self.variables.get("HOME") or [Arg("~")])[0]
-        if user:
-            parent, _, owner = home.rpartition("/")
-            home = Arg(
-                home if user == owner else f"{parent or '/home'}/{user}" if user.isalnum() else UNKNOWN
-            )
-        return [Text(home, "'"), Text(slash + rest, ""), *parts[1:]]
+        return [Text(_home_of(user, home), "'"), Text(slash + rest, ""), *parts[1:]]
 
     def _values(self, part: Part, folder: str) -> list[Arg]:
         if isinstance(part, Substitution):
@@ -174,3 +169,10 @@ def _edited(value: str, operator: str, pattern: str) -> str:
         if matches(pattern, removed):
             return kept
     return value
+
+
+def _home_of(user: str, own_home: str) -> str:
+    parent, _, owner = own_home.rpartition("/")
+    if user in ("", owner):
+        return own_home
+    return "/root" if user == "root" else f"{parent or '/home'}/{user}" if user.isalnum() else UNKNOWN

@@ -192,6 +192,7 @@ class _Walker:
         if context.writers is not None:
             context.writers.append(command)
         self.streams.record(command)
+        self.surroundings.note(command)
         return self.shell.apply(command)
 
     def _run_code(self, command: Command, code: str, arguments: list[Arg], context: Context) -> Outcome:
