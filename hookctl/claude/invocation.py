@@ -238,7 +238,8 @@ def _powershell(command: Command) -> Code | None:
 def _file(code: Code, tree: Tree) -> Code:
     """`code` with the path and text of the file that it names."""
     name = shell.absolute(code.command.folder, code.word or "")
-    if not code.word or not shell.is_known(name):
+    # The walker joins the outputs of `$(a || b)`, of which only one is real.
+    if not code.word or not shell.is_known(name) or "\n" in name:
         return code
     code = code._replace(path=Path(name))
     try:

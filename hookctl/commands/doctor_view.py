@@ -13,20 +13,23 @@ _MAX_OF_A_RULE = 10
 
 
 def show_report(out: Console, report: Report) -> None:
-    seen: Counter[str] = Counter()
+    """Findings that differ only in their line are shown as one."""
+    groups: dict[object, list[Finding]] = {}
     for finding in report.findings:
-        seen[finding.rule] += 1
-        if seen[finding.rule] <= _MAX_OF_A_RULE or not out.is_terminal:
-            _show_finding(out, finding)
+        key = finding.rule, finding.position.file, finding.message, finding.remedy
+        groups.setdefault(key, []).append(finding)
+    seen: Counter[str] = Counter()
+    for first, *others in groups.values():
+        seen[first.rule] += 1
+        if seen[first.rule] <= _MAX_OF_A_RULE or not out.is_terminal:
+            _show_finding(out, first, [other.position.line for other in others])
     for rule, count in seen.items() if out.is_terminal else ():
         if count > _MAX_OF_A_RULE:
-            out.paragraph(
-                f"… and {count - _MAX_OF_A_RULE:,} more of {rule}; a pipe or --json gets them all.", "dim"
-            )
+            out.paragraph(f"… and {count - _MAX_OF_A_RULE:,} more of {rule}; a pipe gets them all.", "dim")
     _show_summary(out, report)
 
 
-def _show_finding(out: Console, finding: Finding) -> None:
+def _show_finding(out: Console, finding: Finding, other_lines: list[int]) -> None:
     mark, colour = _MARKS[finding.severity]
     place, kind = out.place(finding.position), f"{finding.severity}: {finding.rule}"
     fits = not out.is_terminal or len(place) + len(kind) + 4 <= out.width
@@ -34,6 +37,9 @@ def _show_finding(out: Console, finding: Finding) -> None:
     if not fits:
         out.line((f"  {kind}", colour))
     out.paragraph(out.shorten(finding.message), indent=2)
+    if other_lines:
+        lines = ", ".join(map(str, other_lines))
+        out.paragraph(f"Also on {'lines' if other_lines[1:] else 'line'} {lines}.", "dim", indent=2)
     out.paragraph(out.shorten(finding.remedy), indent=2, label=("→ ", "cyan"))
     out.line()
 

@@ -1,16 +1,16 @@
 """Runs every rule over a setup."""
 
+import os
 from collections.abc import Iterator
-from pathlib import Path
+from contextlib import suppress
 from typing import NamedTuple
 
 from hookctl.catalog.inventory import inventory
 from hookctl.catalog.record import Record, read_record
-from hookctl.catalog.targets import Target, targets_read
 from hookctl.claude.loader import Setup
 from hookctl.claude.site import Site
 from hookctl.doctor.checkup import Checkup
-from hookctl.doctor.finding import Finding, Flaw, MendScript, Restore
+from hookctl.doctor.finding import Finding, Flaw, MendScript, Restore, shortened
 from hookctl.doctor.machine import Machine
 from hookctl.doctor.registry import RULES, Rule
 from hookctl.errors import HookctlError, suggest
@@ -25,35 +25,32 @@ class Report(NamedTuple):
 
 
 def examine(site: Site, machine: Machine | None = None) -> Report:
-    setup = inventory(site)
-    checkup = Checkup(setup, machine or Machine(site))
-    silences, unknown = _silences(site)
+    checkup = Checkup(inventory(site), machine or Machine(site))
+    records = list(_records(checkup))
     found: dict[object, Finding] = {}
-    for finding in (
-        *unknown,
-        *(_finding(checkup, rule, flaw) for rule in RULES for flaw in rule.check(checkup)),
-    ):
-        found.setdefault(finding[:4], finding)  # Hooks may share a group or a script.
-    kept = [finding for finding in found.values() if not _is_silenced(finding, silences)]
-    kept.sort(
-        key=lambda finding: (_ORDER.index(finding.severity), str(finding.position.file), finding.position[1:])
-    )
-    return Report(setup, kept, len(found) - len(kept))
+    for rule in RULES:
+        for flaw in rule.check(checkup):  # Hooks may share a group or a script, and so a flaw.
+            found.setdefault((rule.id, flaw.position, flaw.message), _finding(checkup, rule, flaw))
+    kept = [finding for finding in found.values() if not _is_silenced(finding, records, site)]
+    findings = sorted([*kept, *_unknown_silences(records)], key=_order)
+    return Report(checkup.setup, findings, len(found) - len(kept))
+
+
+def _order(finding: Finding) -> tuple[int, str, int, int]:
+    file, line, column = finding.position
+    return _ORDER.index(finding.severity), str(file), line, column
 
 
 def _finding(checkup: Checkup, rule: Rule, flaw: Flaw) -> Finding:
-    site, file = checkup.site, flaw.position.file
+    position, message, remedy, fix = flaw
+    config = checkup.site.config
     # Only its author can improve an installed plugin, so advice about one must not fail the check.
-    foreign = site.config is not None and file.is_relative_to(site.config / "plugins")
-    severity = "note" if foreign and rule.severity == "warning" else rule.severity
-    return Finding(
-        rule.id,
-        severity,
-        flaw.position,
-        flaw.message,
-        flaw.remedy,
-        flaw.fix if flaw.fix and not foreign and _may_change(checkup, flaw) else None,
-    )
+    if config and str(position.file).startswith(os.path.join(config, "plugins", "")):
+        return Finding(
+            rule.id, "note" if rule.severity == "warning" else rule.severity, position, message, remedy
+        )
+    fix = fix if fix and _may_change(checkup, flaw) else None
+    return Finding(rule.id, rule.severity, position, message, remedy, fix)
 
 
 def _may_change(checkup: Checkup, flaw: Flaw) -> bool:
@@ -71,38 +68,27 @@ def _may_change(checkup: Checkup, flaw: Flaw) -> bool:
     return any(map(path.is_relative_to, folders)) and ".git" not in path.parts
 
 
-def _silences(site: Site) -> tuple[list[tuple[str, Path | None]], list[Finding]]:
-    """Each silenced rule with the folder that it applies to, and the names that are no rule."""
-    silences: list[tuple[str, Path | None]] = []
-    unknown, ids = [], [rule.id for rule in RULES]
-    for target, record in _records(site):
-        # A repository may not hide what is wrong with the user's own hooks.
-        silences += [(name, site.root if target.scope == "project" else None) for name in record.silence]
-        for name in (name for name in record.silence[:100] if name not in ids):
-            remedy = f"{suggest(name, ids)}docs/doctor.md lists the rules."
-            position = record.document.position(("silence",))
-            unknown.append(
-                Finding(
-                    "invalid-record",
-                    "warning",
-                    position,
-                    f"silence names {name}, which is not a rule.",
-                    remedy,
-                )
-            )
-    return silences, unknown
+def _records(checkup: Checkup) -> Iterator[tuple[str, Record]]:
+    for target in checkup.targets:
+        with suppress(HookctlError):  # The invalid-record rule reports it.
+            yield target.scope, read_record(checkup.site.tree, target.record)
 
 
-def _records(site: Site) -> Iterator[tuple[Target, Record]]:
-    for target in targets_read(site):
-        try:
-            yield target, read_record(site.tree, target.record)
-        except HookctlError:
-            continue  # The invalid-record rule reports it.
-
-
-def _is_silenced(finding: Finding, silences: list[tuple[str, Path | None]]) -> bool:
+def _is_silenced(finding: Finding, records: list[tuple[str, Record]], site: Site) -> bool:
+    """A repository's shared record cannot hide what is wrong with the user's own files."""
     return any(
-        name == finding.rule and (not folder or finding.position.file.is_relative_to(folder))
-        for name, folder in silences
+        finding.rule in record.silence
+        and (scope != "project" or finding.position.file.is_relative_to(site.root))
+        for scope, record in records
     )
+
+
+def _unknown_silences(records: list[tuple[str, Record]]) -> Iterator[Finding]:
+    ids = [rule.id for rule in RULES]
+    for _, record in records:
+        for name in [name for name in record.silence if name not in ids][:20]:
+            message = f"{shortened(name)} is not a rule, so it silences nothing."
+            remedy = f"{suggest(name, ids)}A finding names its rule after its severity."
+            yield Finding(
+                "invalid-record", "warning", record.document.position(("silence",)), message, remedy
+            )

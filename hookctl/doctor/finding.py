@@ -47,6 +47,13 @@ class Restore(NamedTuple):
 Fix = Replace | Move | Rewrite | MendScript | Restore
 
 
+class Objection(NamedTuple):
+    """A flaw that has no place yet."""
+
+    problem: str
+    remedy: str
+
+
 class Flaw(NamedTuple):
     position: Position
     message: str  # What is wrong, and what will really happen.

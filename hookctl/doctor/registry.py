@@ -18,6 +18,8 @@ from hookctl.doctor.rules import (
     paths,
     places,
     sharing,
+    shell_syntax,
+    variables,
 )
 
 
@@ -53,12 +55,12 @@ RULES = (
     Rule("crlf-script", "error", launching.crlf_script, "A script has Windows line ends"),
     Rule("syntax-error", "error", launching.syntax_error, "A command or script does not parse"),
     Rule("relative-path", "warning", paths.relative_path, "A script is lost once Claude changes folder"),
-    Rule("unquoted-path", "warning", paths.unquoted_path, "A path breaks if it holds a space"),
-    Rule("backslash-path", "error", paths.backslash_path, "The shell removes a path's backslashes"),
+    Rule("unquoted-path", "warning", shell_syntax.unquoted_path, "A path breaks if it holds a space"),
+    Rule("backslash-path", "error", shell_syntax.backslash_path, "The shell removes a path's backslashes"),
     Rule("versioned-path", "warning", paths.versioned_path, "A path will not survive an upgrade"),
     Rule("wrong-scope", "warning", paths.wrong_scope, "A user's hook runs one project's script"),
-    Rule("bashism", "warning", paths.bashism, "Bash syntax is given to `/bin/sh`"),
-    Rule("unknown-variable", "error", inputs.unknown_variable, "A variable is one that is never set"),
+    Rule("bashism", "warning", shell_syntax.bashism, "Bash syntax is given to `/bin/sh`"),
+    Rule("unknown-variable", "error", variables.unknown_variable, "A variable is one that is never set"),
     Rule("wrong-input-field", "warning", inputs.wrong_input_field, "The event has no such field"),
     Rule("guard-cannot-block", "error", guards.guard_cannot_block, "A hook means to refuse, and fails to"),
     Rule("invalid-answer", "warning", answers.invalid_answer, "A JSON answer has the wrong shape"),

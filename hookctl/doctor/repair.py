@@ -16,7 +16,7 @@ def without_trailing_commas(document: JsonDocument) -> str | None:
 
 
 def with_hooks_merged(document: JsonDocument) -> str | None:
-    """The text with repeated `hooks` and event keys joined, if no other key is repeated with another value."""
+    """The text with repeated `hooks` and event keys joined, unless another key has two values."""
     for _ in range(_MAX_MERGES):
         if not (repeated := document.overridden()):
             return document.text

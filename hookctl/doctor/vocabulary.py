@@ -7,59 +7,20 @@ def _table(rows: Mapping[str, str]) -> dict[str, list[str]]:
     return {name: words.split() for names, words in rows.items() for name in names.split()}
 
 
-TOOLS = [
-    "Agent",
-    "Artifact",
-    "AskUserQuestion",
-    "Bash",
-    "CronCreate",
-    "CronDelete",
-    "CronList",
-    "Edit",
-    "EnterPlanMode",
-    "EnterWorktree",
-    "ExitPlanMode",
-    "ExitWorktree",
-    "Glob",
-    "Grep",
-    "ListAgents",
-    "ListMcpResourcesTool",
-    "LSP",
-    "Monitor",
-    "NotebookEdit",
-    "PowerShell",
-    "PushNotification",
-    "Read",
-    "ReadMcpResourceTool",
-    "RemoteTrigger",
-    "ScheduleWakeup",
-    "SendMessage",
-    "SendUserFile",
-    "Skill",
-    "StructuredOutput",
-    "TaskCreate",
-    "TaskGet",
-    "TaskList",
-    "TaskOutput",
-    "TaskStop",
-    "TaskUpdate",
-    "TeamCreate",
-    "TeamDelete",
-    "TodoWrite",
-    "ToolSearch",
-    "WebFetch",
-    "WebSearch",
-    "Workflow",
-    "Write",
-    "Task",
-    "ListPeers",
-    "BashOutput",
-    "KillShell",
-]
+def _words(text: str) -> list[str]:
+    return text.split()
+
+
+TOOLS = _words(
+    "Agent Artifact AskUserQuestion Bash CronCreate CronDelete CronList Edit EnterPlanMode EnterWorktree "
+    "ExitPlanMode ExitWorktree Glob Grep ListAgents ListMcpResourcesTool LSP Monitor NotebookEdit PowerShell "
+    "PushNotification Read ReadMcpResourceTool RemoteTrigger ScheduleWakeup SendMessage SendUserFile Skill "
+    "StructuredOutput TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TeamCreate TeamDelete "
+    "TodoWrite ToolSearch WebFetch WebSearch Workflow Write Task ListPeers BashOutput KillShell"
+)
 # Beside a living name these do no harm, and serve older versions.
 RETIRED_TOOLS = ("MultiEdit", "LS", "NotebookRead", "TodoRead", "SlashCommand", "KillBash")
 SHELL_TOOLS = ("Bash", "PowerShell", "Monitor")
-EDIT_TOOLS = ("Edit", "Write", "NotebookEdit")
 
 # The events that are not here match names that users choose.
 MATCHER_VALUES = _table(
@@ -82,19 +43,10 @@ MATCHER_VALUES = _table(
     }
 )
 
-COMMON_FIELDS = [
-    "session_id",
-    "transcript_path",
-    "cwd",
-    "hook_event_name",
-    "prompt_id",
-    "permission_mode",
-    "agent_id",
-    "agent_type",
-    "effort",
-    "model",
-    "context_window",
-]
+COMMON_FIELDS = _words(
+    "session_id transcript_path cwd hook_event_name prompt_id permission_mode agent_id agent_type effort "
+    "model context_window"
+)
 _CALL = "tool_name tool_input tool_use_id mcp_server"
 _STOP = "stop_hook_active last_assistant_message background_tasks session_crons"
 # The input of the other events is not checked.
@@ -135,13 +87,10 @@ TOOL_FIELDS = _table(
     }
 )
 
-VARIABLES = [
-    "CLAUDE_PROJECT_DIR",
-    "CLAUDE_PID",
-    "CLAUDE_EFFORT",
-    "CLAUDE_CONFIG_DIR",
-    "CLAUDE_ENV_FILE",
-    "CLAUDE_PLUGIN_ROOT",
-    "CLAUDE_PLUGIN_DATA",
-]
+FROM_STDIN = "The event arrives as JSON on stdin: read it there, as in `jq -r .tool_input.file_path`."
+
+VARIABLES = _words(
+    "CLAUDE_PROJECT_DIR CLAUDE_PID CLAUDE_EFFORT CLAUDE_CONFIG_DIR CLAUDE_ENV_FILE CLAUDE_PLUGIN_ROOT "
+    "CLAUDE_PLUGIN_DATA"
+)
 ENV_FILE_EVENTS = ("SessionStart", "Setup", "CwdChanged", "FileChanged")

@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from hookctl.claude.events import EVENTS
 from hookctl.doctor.checkup import Checkup, fires_on
 from hookctl.doctor.finding import Flaw
-from hookctl.doctor.verdicts import (
-    answer_flaw,
-    answers_of,
-    blocking_exits,
-    is_refusal,
-)
-from hookctl.files.values import Json, as_object
+from hookctl.doctor.tracing.trace import Output, Trace
+from hookctl.doctor.verdicts import answer_flaw, blocking_exits, is_refusal, json_outputs
+from hookctl.files.values import as_object
+
+# A hook that counts its own tries ends the loop too.
+_ENDS_A_LOOP = r"(?i)stop_?hook_?active|attempts?\b|retries|max_?(iterations|blocks)"
+_TERMINAL_CODE = r"(\a|\\a|\\007|\x1b\].*)\s*"
 
 
 def invalid_answer(checkup: Checkup) -> Iterator[Flaw]:
     for each in checkup.traced:
-        for output in answers_of(each.trace):
-            if output.answer and not is_refusal(output.answer) and (flaw := answer_flaw(each, output.answer)):
-                yield Flaw(each.at(output.place), f"{flaw[0]}, so this answer has no effect.", flaw[1])
+        for output in json_outputs(each.trace):
+            if not is_refusal(output.answer) and (flaw := answer_flaw(each, output.answer)):
+                yield Flaw(
+                    each.at(output.place), f"{flaw.problem}, so this answer has no effect.", flaw.remedy
+                )
                 break
 
 
@@ -28,11 +30,8 @@ def silent_block(checkup: Checkup) -> Iterator[Flaw]:
         if not EVENTS[each.hook.event].blocks or each.trace.incomplete:
             continue
         for ending in blocking_exits(each.trace):
-            if not any(output.stream == "stderr" or output.answer for output in ending.outputs):
-                printed = any(
-                    output.arms[:-1] == ending.arms[: len(output.arms[:-1])] for output in ending.outputs
-                )
-                cause = "its reason goes to stdout" if printed else "writes nothing to stderr"
+            if not any(output.stream == "stderr" or is_refusal(output.answer) for output in ending.outputs):
+                cause = "its reason goes to stdout" if ending.outputs else "writes nothing to stderr"
                 reader = "you are" if each.hook.event == "UserPromptSubmit" else "Claude is"
                 message = f"This exits with 2 but {cause}, so {reader} not told why."
                 yield Flaw(each.at(ending.place), message, "Write the reason to stderr.")
@@ -40,73 +39,63 @@ def silent_block(checkup: Checkup) -> Iterator[Flaw]:
 
 
 def stop_loop(checkup: Checkup) -> Iterator[Flaw]:
+    message = "This makes Claude continue and never reads stop_hook_active, so it can do so again and again."
     for each in checkup.traced:
         hook, trace = each.hook, each.trace
         if hook.event not in ("Stop", "SubagentStop") or hook.fields.get("async") or trace.incomplete:
             continue
-        continuing = (output for output in answers_of(trace) if _continues(output.answer or {}))
-        places = [
-            *(ending.place for ending in blocking_exits(trace)),
-            *(output.place for output in continuing),
-        ]
-        if places and not trace.mentions("stop_hook_active") and not trace.mentions("stopHookActive"):
-            message = "This makes Claude continue and never reads stop_hook_active, so a turn can be restarted again and again."
+        places = [ending.place for ending in blocking_exits(trace)]
+        places += [output.place for output in json_outputs(trace) if _continues(output)]
+        if places and not any(re.search(_ENDS_A_LOOP, text) for text in trace.texts):
             yield Flaw(each.at(places[0]), message, "Exit with 0 when stop_hook_active is true in the input.")
+
+
+def _continues(output: Output) -> bool:
+    specific = as_object(output.answer.get("hookSpecificOutput"))
+    return output.answer.get("decision") == "block" or "additionalContext" in specific
 
 
 def no_terminal(checkup: Checkup) -> Iterator[Flaw]:
     remedy = 'Print {"terminalSequence": "..."} for a bell or title, or {"systemMessage": "..."} for text.'
     for each in checkup.traced:
         trace = each.trace
-        if trace.mentions("terminalSequence"):
-            continue
-        for use in trace.terminals[:1]:
-            yield Flaw(each.at(use.place), f"Hooks have no terminal, so {use.text} fails.", remedy)
-        bells = (
-            output for output in trace.outputs if re.fullmatch(r"(\a|\\a|\\007|\x1b\].*)\s*", output.text)
-        )
-        for output in list(bells)[:1]:
-            yield Flaw(
-                each.at(output.place),
-                "A hook's output is captured, so this never reaches the terminal.",
-                remedy,
-            )
+        uses = [(use.place, f"{use.text} fails") for use in trace.terminals]
+        uses += [
+            (output.place, "this control code does nothing")
+            for output in trace.outputs
+            if output.text[0] in "\a\\\x1b" and re.fullmatch(_TERMINAL_CODE, output.text)
+        ]
+        if uses and not trace.mentions("terminalSequence"):
+            yield Flaw(each.at(uses[0][0]), f"Hooks have no terminal, so {uses[0][1]}.", remedy)
 
 
 def unheard_output(checkup: Checkup) -> Iterator[Flaw]:
+    message = "After exit code 0 this goes only to the debug log: neither you nor Claude sees it."
+    remedy = "Print JSON with systemMessage for you, or additionalContext for Claude."
     for each in checkup.traced:
-        trace = each.trace
-        if not fires_on(each.hook, "Bash", "Edit", "Write") or trace.incomplete or answers_of(trace):
-            continue
-        heard = {id(output) for ending in trace.endings if ending.code != 0 for output in ending.outputs}
-        for output in trace.outputs:
-            if id(output) not in heard and re.match(r"(?i)\W*(warn|remind|caution)", output.text):
-                message = "After exit code 0 this goes only to the debug log: neither you nor Claude sees it."
-                yield Flaw(
-                    each.at(output.place),
-                    message,
-                    "Print JSON with systemMessage for you, or additionalContext for Claude.",
-                )
-                break
+        if (output := _unheard_warning(each.trace)) and fires_on(each.hook, "Bash", "Edit", "Write"):
+            yield Flaw(each.at(output.place), message, remedy)
+
+
+def _unheard_warning(trace: Trace) -> Output | None:
+    if trace.incomplete or json_outputs(trace):
+        return None
+    heard = {output for ending in trace.endings if ending.code != 0 for output in ending.outputs}
+    unheard = (output for output in trace.outputs if output not in heard and len(output.text) > 4)
+    return next(
+        (output for output in unheard if re.match(r"(?i)\W*(warn|remind|caution)", output.text)), None
+    )
 
 
 def worktree_path(checkup: Checkup) -> Iterator[Flaw]:
-    hooks = [hook for hook in checkup.hooks if hook.event == "WorktreeCreate"]
-    quiet = [
-        each
-        for each in checkup.traced
-        if each.hook.event == "WorktreeCreate"
-        and not each.trace.incomplete
-        and not any(output.stream == "stdout" for output in each.trace.outputs)
-    ]
-    for each in quiet if len(quiet) == len(hooks) else ():
-        message = (
-            "A WorktreeCreate hook replaces git, and this one prints no path, so no worktree can be created."
-        )
-        yield Flaw(each.at(None), message, "Create the worktree and print its path, or remove the hook.")
-
-
-def _continues(answer: Json) -> bool:
-    return answer.get("decision") == "block" or "additionalContext" in as_object(
-        answer.get("hookSpecificOutput")
+    message = (
+        "A WorktreeCreate hook replaces git, and this one prints no path, so no worktree can be created."
     )
+    quiet = [each for each in checkup.traced if each.hook.event == "WorktreeCreate" and _is_mute(each.trace)]
+    if len(quiet) == sum(hook.event == "WorktreeCreate" for hook in checkup.hooks):
+        for each in quiet:
+            yield Flaw(each.at(None), message, "Create the worktree and print its path, or remove the hook.")
+
+
+def _is_mute(trace: Trace) -> bool:
+    return not trace.incomplete and all(output.stream != "stdout" for output in trace.outputs)

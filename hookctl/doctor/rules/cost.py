@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from hookctl.claude.events import TOOL_EVENTS
-from hookctl.doctor.checkup import Checkup, Traced, fires_on, in_background
-from hookctl.doctor.finding import Flaw, shortened
+from hookctl.claude.hooks import Hook
+from hookctl.doctor.checkup import Checkup, fires_on, in_background
+from hookctl.doctor.finding import Flaw, Objection, shortened
 from hookctl.doctor.tracing.trace import Step
-from hookctl.files.document import MAX_BYTES, read_json
+from hookctl.files.document import read_json
 from hookctl.runtime.shell import Command, is_known
 
 _FREQUENT = {
@@ -16,94 +17,99 @@ _FREQUENT = {
     "UserPromptSubmit": "prompt",
     "MessageDisplay": "piece of a reply",
 }
-_MANAGERS = "(npm|pnpm|yarn|bun)"
-_FETCHES = rf"(npx|bunx|pnpx|uvx|{_MANAGERS} (dlx|exec|x)|pipx run|go run|deno run)\b"
-# A whole project's worth of work, with nothing after it but options.
-_WHOLE = (
-    rf"((python[\d.]* -m )?(pytest|unittest( discover)?)( tests?/?| \.)?|{_MANAGERS}( run)? (t|test|build|ci|install)"
-    r"|jest|vitest( run)?|mocha|playwright test|tox|nox|rspec|phpunit|(cargo|dotnet|mix|swift|make|just|rake) (test|build)"
-    r"|cargo nextest run|go (test|build) \./\.\.\.|(mvnw?|gradlew?)( clean)? (test|build|verify|check|install)"
-    r"|docker build \.|pre-commit run(?= (-a|--all-files)))( --?[\w=:/.,-]*( (\d+|short|line|no))?)*"
+_OPTIONS = r"( --?[\w=:/.,-]*( (\d+|short|line|no))?)*"
+_NARROWED = r"--(onlyChanged|changed|lf|last-failed|testmon|picked|findRelatedTests|incremental|version|help)"
+_SUITE = (
+    rf"(python[\d.]* -m )?(pytest|unittest( discover)?){_OPTIONS}( tests?/?| \.)?"
+    r"|(npm|pnpm|yarn|bun)( run)? test"
+    r"|jest|vitest( run)?|mocha|playwright test|tox|nox|(bundle exec )?rspec|phpunit|cargo nextest run"
+    rf"|(cargo|dotnet|mix|swift|make|just|rake) test|go test{_OPTIONS} \./\.\.\."
+    r"|(mvnw?|gradlew?)( -q| clean)* (test|verify|check)"
 )
-_NARROWED = (
-    r"--(onlyChanged|changed|lf|last-failed|testmon|picked|findRelatedTests|version|collect-only|help)"
+# These are often right after an edit to certain files, so they count only if they run every time.
+_CHORE = (
+    r"(npm|pnpm|yarn|bun)( run)? (build|ci|install|i)|(cargo|dotnet|swift|make|just|mvnw?|gradlew?) build"
+    r"|(pip3?|python[\d.]* -m pip|brew|apt-get) install .*|docker build .*|tsc|mypy \."
+    r"|pre-commit run (-a|--all-files)"
 )
+_RUNNERS = ("npx", "bunx", "pnpx", "uvx", "uv", "pipx", "npm", "pnpm", "yarn", "bun", "go")
 
 
 def slow_hook(checkup: Checkup) -> Iterator[Flaw]:
     for each in checkup.traced:
         hook = each.hook
-        if hook.event not in _FREQUENT or in_background(hook) or not _fires_often(each):
+        if not _holds_up_often(hook):
             continue
         for step in each.trace.steps:
-            line = " ".join([step.command.name, *step.command.arguments])
-            if (
-                step.certain or (fires_on(hook, "Edit", "Write") and not fires_on(hook, "Bash"))
-            ) and _is_whole(step, line):
-                message = f"`{shortened(line)}` covers the whole project, and Claude waits for it on every {_FREQUENT[hook.event]}."
-                yield Flaw(
-                    each.at(step.place),
-                    message,
-                    "Move it to Stop, narrow it to the edited file, or set asyncRewake.",
-                )
-                break
-            if (
-                re.match(_FETCHES, line)
-                and (step.certain or not step.place)
-                and _resolves(checkup, each, step.command, line)
+            if step.command.name not in ("echo", "jq", "cat", "[", "exit") and (
+                slow := _slow(checkup, hook, step)
             ):
-                message = f"`{shortened(line)}` looks a package up, which can take seconds, on every {_FREQUENT[hook.event]}."
-                yield Flaw(each.at(step.place), message, "Install the program, and call it directly.")
+                line = shortened(_line(step.command))
+                message = (
+                    f"`{line}` {slow.problem}, and Claude waits for it on every {_FREQUENT[hook.event]}."
+                )
+                yield Flaw(each.at(step.place), message, slow.remedy)
                 break
 
 
-def _fires_often(each: Traced) -> bool:
-    hook = each.hook
-    if hook.event not in TOOL_EVENTS:
-        return True
-    return fires_on(hook, "Bash", "Edit", "Write", "Read") and not str(hook.fields.get("if")).startswith(
-        "Bash("
+def _holds_up_often(hook: Hook) -> bool:
+    if hook.event not in _FREQUENT or in_background(hook) or str(hook.fields.get("if")).startswith("Bash("):
+        return False
+    return hook.event not in TOOL_EVENTS or fires_on(hook, "Bash", "Edit", "Write", "Read")
+
+
+def _line(command: Command) -> str:
+    return " ".join([command.name, *command.arguments])[:300]
+
+
+def _slow(checkup: Checkup, hook: Hook, step: Step) -> Objection | None:
+    command, line = step.command, _line(step.command)
+    # On Bash, a condition picks out a rare command such as `git commit`. On an edit, only a kind of file.
+    always = step.certain or (
+        not step.place and bool(step.arms) and all(_only_chains(arm.condition) for arm in step.arms)
     )
+    usual = always or (fires_on(hook, "Edit", "Write") and not fires_on(hook, "Bash"))
+    whole = f"({_SUITE}|{_CHORE}){_OPTIONS}" if always else f"({_SUITE}){_OPTIONS}"
+    if usual and re.fullmatch(whole, line) and not re.search(_NARROWED, line):
+        remedy = "Move it to Stop, narrow it to the edited file, or set asyncRewake."
+        return Objection("covers the whole project", remedy)
+    if step.certain and re.fullmatch(r"sleep ([3-9]|[1-9]\d+)s?", line):
+        return Objection("takes seconds", "Remove it, or set async.")
+    if command.name in _RUNNERS and (step.certain or not step.place) and _resolves(checkup, hook, command):
+        return Objection("looks a package up, which can take seconds", "Install it, and call it directly.")
+    return None
 
 
-def _is_whole(step: Step, line: str) -> bool:
-    # A script that changes folder for each file runs one package's tests.
-    return (
-        bool(re.fullmatch(_WHOLE, line[:300]))
-        and not re.search(_NARROWED, line)
-        and (is_known(step.command.folder) or not step.command.node)
-    )
+def _only_chains(condition: str) -> bool:
+    """`cd app && ...` orders two commands, where `grep -q x && ...` chooses."""
+    return condition.rstrip().endswith("&&") and not re.search(r"\[|\b(grep|test|jq|case)\b", condition)
 
 
-def _resolves(checkup: Checkup, each: Traced, command: Command, line: str) -> bool:
-    """Whether a package runner goes to the network, and does not just start what the project has."""
+def _resolves(checkup: Checkup, hook: Hook, command: Command) -> bool:
+    """Whether a package runner goes to the network, and does not just start what is installed."""
+    line = _line(command)
     if re.search(r"--(no-install|no|offline|prefer-offline)( |$)", line):
         return False
-    if re.search(r"@(latest|next|alpha|beta|canary)\b|--refresh|--reload", line) or re.match(
-        r"\w+ dlx|pipx", line
-    ):
+    if re.search(r"@(latest|next|alpha|beta|canary)\b|--refresh|^\w+ dlx |^pipx run |^uvx [^@=]*$", line):
         return True
     package = next((word for word in command.arguments if not word.startswith("-")), "")
-    if command.name != "npx" or not is_known(package):
+    name = re.sub(r"(?<=.)@.*", "", package)
+    if command.name not in ("npx", "bunx") or not is_known(name) or _is_installed(checkup, name):
         return False
-    name, site = re.sub(r"(?<=.)@.*", "", package), checkup.site
-    manifest = read_json(site.tree, site.start / "package.json", MAX_BYTES)
+    return not {"-y", "--yes"}.isdisjoint(command.arguments) or hook.event == "PreToolUse"
+
+
+def _is_installed(checkup: Checkup, name: str) -> bool:
+    site = checkup.site
+    manifest = read_json(site.tree, site.start / "package.json")
     declared = manifest is not None and f'"{"typescript" if name == "tsc" else name}"' in manifest.text
-    if declared or name in site.tree.names(site.start / "node_modules/.bin"):
-        return False
-    return not {"-y", "--yes"}.isdisjoint(command.arguments) or (
-        each.hook.event == "PreToolUse" and name not in ("tsx", "ts-node")
-    )
+    return declared or name in site.tree.names(site.start / "node_modules/.bin") or checkup.has_program(name)
 
 
 def import_removal(checkup: Checkup) -> Iterator[Flaw]:
+    message = "`ruff --fix` deletes an import that Claude adds in one edit to use in the next."
     for each in checkup.traced:
         for step in each.trace.steps if each.hook.event == "PostToolUse" else ():
-            words = step.command.words
-            if (
-                step.command.name == "ruff"
-                and "--fix" in words
-                and not re.search("F401|select|fixable", " ".join(words))
-            ):
-                message = "`ruff --fix` deletes an import that Claude adds in one edit to use in the next."
+            fixes = step.command.name == "ruff" and "--fix" in step.command.words
+            if fixes and not re.search("F401|select|fixable", _line(step.command)):
                 yield Flaw(each.at(step.place), message, "Add `--unfixable F401`, or fix on Stop.")

@@ -1,7 +1,8 @@
 """Files and entries that Claude Code rejects. The loader finds them; these rules say what is lost."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from functools import lru_cache
 
 from hookctl.claude.events import EVENTS
 from hookctl.claude.permissions import RULE_LISTS
@@ -11,7 +12,7 @@ from hookctl.doctor.finding import Fix, Flaw, Move, Replace, Rewrite, listed
 from hookctl.doctor.repair import with_hooks_merged, without_trailing_commas
 from hookctl.errors import suggest
 from hookctl.files.document import Document, JsonDocument
-from hookctl.files.values import as_list, as_object, compact, dotted, value_at
+from hookctl.files.values import Json, Pointer, as_list, as_object, compact, dotted, value_at
 
 _SHAPE = 'The shape is "EVENT": [{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}].'
 
@@ -34,7 +35,7 @@ def duplicate_key(checkup: Checkup) -> Iterator[Flaw]:
         repeated = document.overridden()
         merged = with_hooks_merged(document) if repeated else None
         for pointer, member in repeated:
-            message = f"{dotted(pointer)} appears again below. Claude Code reads only the last, so this one is lost."
+            message = f"{dotted(pointer)} appears again below, and Claude Code reads only the last."
             fix = Rewrite(merged) if merged else None
             yield Flaw(document.position_at(member.start), message, "Merge the two.", fix)
 
@@ -50,10 +51,9 @@ def invalid_hook(checkup: Checkup) -> Iterator[Flaw]:
             fix = _reshaped(problem)
             simple = fix and not isinstance(fix.value, dict | list)
             remedy = f"Write {compact(fix.value)}." if fix and simple else _SHAPE
-            of_field = problem.pointer[-3:-2] == ("hooks",) and len(problem.pointer) > 4 and not fix
-            yield Flaw(
-                problem.position, _outcome(problem), "Correct the handler." if of_field else remedy, fix
-            )
+            if problem.pointer[-3:-2] == ("hooks",) and len(problem.pointer) > 4 and not fix:
+                remedy = "Correct that field of the handler."
+            yield Flaw(problem.position, _outcome(problem), remedy, fix)
 
 
 def unknown_event(checkup: Checkup) -> Iterator[Flaw]:
@@ -64,32 +64,35 @@ def unknown_event(checkup: Checkup) -> Iterator[Flaw]:
         remedy = f"{suggest(meant or name, EVENTS)}Event names are case-sensitive."
         message = f"{name} is not an event, so Claude Code skips it and its hooks never run."
         if name == "hooks":
-            remedy = "Put the events directly under one hooks key."
+            continue  # The unread-hooks rule explains it.
         fix = Move(problem.pointer, (*problem.pointer[:-1], meant)) if meant else None
         yield Flaw(problem.position, message, remedy, fix)
 
 
 def misplaced_hooks(checkup: Checkup) -> Iterator[Flaw]:
     """Hooks in a file that is read, but outside its `hooks` key."""
-    reported = set()
+    remedy, reported = 'Put each event directly under "hooks", at the top level.', set()
     for problem in checkup.setup.problems:
         place = problem.document.path, problem.pointer[:1]
         if (problem.kind == "misplaced-hooks" or _lacks_wrapper(problem)) and place not in reported:
             reported.add(place)
-            yield Flaw(
-                problem.position,
-                _outcome(problem),
-                'Put it directly under "hooks".',
-                _moved_in(problem.pointer),
-            )
+            yield Flaw(problem.position, _outcome(problem), remedy, _moved_in(problem.pointer))
     for layer in checkup.setup.layers:
-        for key, value in layer.written.items():
-            events = value if key in EVENTS else [as_object(value).get(event) for event in EVENTS]
-            if key not in ("hooks", "env") and (layer.document.path, (key,)) not in reported:
-                if any(as_list(events)) and (key in EVENTS or key.lower().strip() in ("hooks", "hook")):
-                    message = f"{key} is outside hooks, so Claude Code ignores it without a word."
-                    position = layer.document.position((key,))
-                    yield Flaw(position, message, 'Put it directly under "hooks".', _moved_in((key,)))
+        for pointer in _stray_events(layer.written, ()):
+            if (layer.document.path, pointer[:1]) not in reported:
+                message = f"{dotted(pointer)} is outside hooks, so Claude Code ignores it without a word."
+                yield Flaw(layer.document.position(pointer), message, remedy, _moved_in(pointer))
+
+
+def _stray_events(holder: Json, place: Pointer) -> Iterator[Pointer]:
+    for key, value in holder.items():
+        pointer = (*place, key)
+        if key in EVENTS and any(isinstance(group, dict) for group in as_list(value)):
+            yield pointer
+        elif pointer == ("hooks",):
+            yield from _stray_events(as_object(as_object(value).get("hooks")), ("hooks", "hooks"))
+        elif len(place) < 2 and not re.match(r"(?i)[_$]|.*(disabled|old|backup|example)", key):
+            yield from _stray_events(as_object(value), pointer)  # Not those parked on purpose.
 
 
 def invalid_record(checkup: Checkup) -> Iterator[Flaw]:
@@ -106,7 +109,7 @@ def _lacks_wrapper(problem: Problem) -> bool:
     return problem.kind == "invalid-plugin" and not problem.pointer
 
 
-def _moved_in(pointer: tuple[Any, ...]) -> Fix | None:
+def _moved_in(pointer: Pointer) -> Fix | None:
     return Move(pointer, ("hooks", *pointer)) if len(pointer) == 1 and pointer[0] in EVENTS else None
 
 
@@ -115,6 +118,7 @@ def _outcome(problem: Problem, document: Document | None = None) -> str:
     return f"{problem.message}. {problem.consequence}{f', with its {lost}' if lost else ''}."
 
 
+@lru_cache(maxsize=8)  # Asked for each of a file's problems.
 def _contents(document: Document) -> str:
     value = as_object(document.value)
     counts = {

@@ -2,150 +2,158 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from hookctl.claude.events import EVENTS, GUARD_EVENTS
 from hookctl.doctor.checkup import Checkup, Traced, in_background, position_of
 from hookctl.doctor.finding import Flaw, shortened
 from hookctl.doctor.tracing.programs import BUILTINS, PLUMBING
-from hookctl.doctor.tracing.trace import Ending
+from hookctl.doctor.tracing.trace import Ending, Output, Trace
 from hookctl.doctor.verdicts import (
     answer_flaw,
-    answers_of,
     blocking_exits,
     can_block,
     exits_2_after,
     is_refusal,
+    json_outputs,
 )
 from hookctl.runtime.shell import UNKNOWN
 
-_GATES = GUARD_EVENTS | {"UserPromptSubmit"}
+GATES = GUARD_EVENTS | {"UserPromptSubmit"}
 _AFTER_THE_CALL = ("PostToolUse", "PostToolUseFailure")
-_REFUSES = r"(?i)(?<![a-z-])(?<!not )(block(ed|ing)?|den(y|ied)|refus|reject|forbid|prohibit|not (allowed|permitted)|disallow|protected|abort)"
-_MISHAP = r"(?i)warn|usage|not (found|installed|set)|missing|requir|invalid|pars(e|ing)|could ?n.t|unable|failed to|hook error|non-?block|advisory|skipp|note:"
-_PRECONDITION = r"except|catch|command -v|\bwhich\b|\btype |\bcd |\bsource |-[zfdexn] |\$#|argv|is None|exists|^not \w+$|\(!\w+\)|mkdir|mktemp"
-_DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "..."}}'
+# An exit code alone does not show what its author meant, but the message and the condition before it do.
+_REFUSING = (
+    r"(?i)(?<![a-z-])(?<!not )"
+    r"(block|den(y|ied)|refus|reject|forbid|prohibit|not (allowed|permitted)|disallow|protected|abort)"
+)
+_MISHAP = (
+    r"(?i)usage|not (found|installed|set)|missing|is (required|needed)|invalid|pars(e|ing)|could ?n.t|unable"
+    r"|failed to|hook error|skipp"
+)
+_ADVISORY = r"(?i)non-?block|warn|advisory|note:|tip:|remind|consider"
+_PRECONDITION = (
+    r"command -v|\b(which|type|cd|source|mkdir|mktemp) |\s-[zfdex] |\$#|argv|is None|exists"
+    r"|^not \w+$|\(!\w+\)"
+)
+_DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
 
 
 def guard_cannot_block(checkup: Checkup) -> Iterator[Flaw]:
     for each in checkup.traced:
-        if each.trace.endings or each.trace.outputs:
+        if each.trace.endings or json_outputs(each.trace) or each.trace.mentions("ecision"):
             for check in (_wrong_event, _background, _wrong_code, _swallowed, _wrong_json, _mixed_output):
-                yield from check(each)
+                yield from islice(check(each), 1)
 
 
 def _wrong_event(each: Traced) -> Iterator[Flaw]:
-    hook, trace = each.hook, each.trace
-    if hook.event == "PermissionRequest":
-        for ending in blocking_exits(trace)[:1] if not trace.mentions("behavior") else ():
+    event, trace = each.hook.event, each.trace
+    for ending in [] if trace.mentions("hook_event_name") else blocking_exits(trace):
+        if event == "PermissionRequest" and not trace.mentions("behavior"):
             message = "Exit code 2 does nothing on PermissionRequest, so the prompt appears as usual."
-            yield Flaw(
-                each.at(ending.place),
-                message,
-                'Move the hook to PreToolUse, or answer with "decision": {"behavior": "deny"}.',
-            )
-        return
-    # After a call, exit code 2 is the way to report on its result. A guard looks only at the request.
-    inspects = (
+            yield Flaw(each.at(ending.place), message, "Move the hook to PreToolUse.")
+        too_late = event in _AFTER_THE_CALL and not _inspects_result(trace)
+        powerless = not EVENTS[event].blocks and event != "PermissionRequest"
+        if (too_late or powerless) and re.search(_REFUSING, ending.words):
+            effect = "the tool has already run" if too_late else "nothing can be blocked"
+            message = f"This hook means to block, but on {event} {effect}."
+            yield Flaw(each.at(ending.place), message, "Guard on PreToolUse or UserPromptSubmit.")
+
+
+def _inspects_result(trace: Trace) -> bool:
+    """After a call, exit code 2 is the way to report on its result. A guard looks only at the request."""
+    programs = {step.command.name for step in trace.steps if not step.code} - BUILTINS - PLUMBING
+    return (
         trace.incomplete
-        or trace.mentions("tool_response")
-        or trace.mentions("open(")
-        or trace.mentions("readFile(")
-        or any(step.command.name not in BUILTINS | PLUMBING and not step.code for step in trace.steps)
+        or bool(programs)
+        or any(map(trace.mentions, ("tool_response", "open(", "read_text")))
     )
-    too_late = hook.event in _AFTER_THE_CALL and not inspects
-    if (too_late or not EVENTS[hook.event].blocks) and not trace.mentions("hook_event_name"):
-        for ending in blocking_exits(trace):
-            if re.search(_REFUSES, ending.words):
-                effect = "the tool has already run" if too_late else "nothing can be blocked"
-                message = f"This hook means to block, but on {hook.event} {effect}."
-                yield Flaw(each.at(ending.place), message, "Guard on PreToolUse or UserPromptSubmit.")
-                return
 
 
 def _background(each: Traced) -> Iterator[Flaw]:
     hook = each.hook
-    key = "async" if hook.fields.get("async") else "asyncRewake"
-    waits = hook.event in _GATES or (
-        EVENTS[hook.event].blocks and hook.event not in _AFTER_THE_CALL and not hook.fields.get("asyncRewake")
-    )
-    if in_background(hook) and waits and can_block(each.trace):
+    key = "asyncRewake" if hook.fields.get("asyncRewake") else "async"
+    # Elsewhere, waking Claude later is as good as blocking.
+    must_wait = hook.event in GATES or (key == "async" and _decides(hook.event))
+    if in_background(hook) and must_wait and can_block(each.trace):
         message = f"This hook can refuse, but with {key} Claude Code goes on without waiting for its answer."
         yield Flaw(position_of(hook, key), message, f"Remove {key}.")
 
 
+def _decides(event: str) -> bool:
+    return bool(EVENTS[event].blocks) and event not in (*_AFTER_THE_CALL, "WorktreeCreate")
+
+
 def _wrong_code(each: Traced) -> Iterator[Flaw]:
     hook, trace = each.hook, each.trace
-    if not EVENTS[hook.event].blocks or hook.event in _AFTER_THE_CALL or hook.event == "WorktreeCreate":
+    if not _decides(hook.event):
         return
+    only_way = hook.event in GATES and not can_block(trace)
+    fails_closed = hook.fields.get("onFailure") == "block"
     for ending in trace.endings:
-        if (
-            ending.code in (None, 2)
-            or ending.fate != "kept"
-            or not ending.arms
-            or any(is_refusal(output.answer) for output in ending.outputs)
-        ):
-            continue
-        if ending.code and hook.fields.get("onFailure") == "block":
-            continue
-        if _meant_to_block(ending, hook.event in _GATES and not can_block(trace)):
+        wrong = ending.code == 0 or (ending.code not in (None, 2) and not fails_closed)
+        if wrong and ending.fate == "kept" and _meant_to_block(ending, only_way):
             message = f"This exits with {ending.code} to refuse, but only 2 blocks: Claude Code carries on."
             yield Flaw(each.at(ending.place), message, "Exit with 2, and give the reason on stderr.")
-            return
 
 
 def _meant_to_block(ending: Ending, only_way: bool) -> bool:
     """With `only_way`, the hook has no other means of refusing, so a failure on its own is telling."""
-    words = ending.words
-    if not ending.code:
-        return only_way and bool(re.match(r"(?i)\W*(blocked|denied|refused)\b", words))
-    if any(re.match("except|catch", arm.condition) for arm in ending.arms) or re.search(
-        r"(?i)non-?block|warn", words
-    ):
+    if any(is_refusal(output.answer) and output.stream == "stdout" for output in ending.outputs):
         return False
-    if re.search(_REFUSES, words):
+    if ending.code == 0:
+        return only_way and any(
+            re.match(r"(?i)\W*(blocked|denied|refused)\b", o.text) for o in ending.outputs
+        )
+    words, conditions = ending.words, [arm.condition for arm in ending.arms if arm.condition]
+    if any(re.match("except|catch", condition) for condition in conditions) or re.search(_ADVISORY, words):
+        return False
+    if re.search(_REFUSING, words) and not re.search(r"(?i)abort|permission denied", words):
         return True
-    conditions = [arm.condition for arm in ending.arms if arm.condition]
-    return (
-        only_way
-        and not re.search(_MISHAP, words)
-        and bool(conditions)
-        and not re.search(_PRECONDITION, conditions[-1])
-    )
+    if not only_way or not conditions:
+        return False
+    return not re.search(_MISHAP, words) and not re.search(_PRECONDITION, conditions[-1])
 
 
 def _swallowed(each: Traced) -> Iterator[Flaw]:
-    if each.hook.event in _GATES and not can_block(each.trace):
-        if any(ending.code == 2 and ending.fate == "lost" for ending in each.trace.endings):
-            message = "The guard exits with 2, but the rest of this command replaces that code, so nothing is blocked."
-            yield Flaw(each.at(None), message, "Let the guard come last, with no `|| true` or pipe after it.")
+    lost = any(ending.code == 2 and ending.fate == "lost" for ending in each.trace.endings)
+    if lost and each.hook.event in GATES and not can_block(each.trace):
+        message = (
+            "The guard exits with 2, but the rest of the command replaces that code: nothing is blocked."
+        )
+        yield Flaw(each.at(None), message, "Let the guard come last, with no `|| true` or pipe after it.")
 
 
 def _wrong_json(each: Traced) -> Iterator[Flaw]:
-    for output in answers_of(each.trace):
-        answer = output.answer or {}
-        if (
-            is_refusal(answer)
-            and not exits_2_after(each.trace, output)
-            and (flaw := answer_flaw(each, answer))
-        ):
-            remedy = f"Print {_DENY}" if each.hook.event == "PreToolUse" else flaw[1]
-            yield Flaw(each.at(output.place), f"{flaw[0]}, so this refusal is ignored.", remedy)
-            return
     for output in each.trace.outputs:
-        if output.stream == "stderr" and is_refusal(output.answer) and not exits_2_after(each.trace, output):
-            if not any(ending.code and output in ending.outputs for ending in each.trace.endings):
-                message = "This refusal goes to stderr, and Claude Code reads JSON only from stdout."
-                yield Flaw(each.at(output.place), message, "Print it on stdout.")
-                return
+        if not _stands_alone(each.trace, output):
+            continue
+        if output.stream == "stderr":
+            message = "This refusal goes to stderr, and Claude Code reads JSON only from stdout."
+            yield Flaw(each.at(output.place), message, "Print it on stdout.")
+        elif flaw := answer_flaw(each, output.answer):
+            remedy = f"Print {_DENY}." if each.hook.event == "PreToolUse" else flaw.remedy
+            yield Flaw(each.at(output.place), f"{flaw.problem}, so this refusal is ignored.", remedy)
 
 
 def _mixed_output(each: Traced) -> Iterator[Flaw]:
     for output in each.trace.outputs:
         for earlier in output.earlier:
             text, answer = (earlier, output) if output.answer else (output, earlier)
-            together = text.stream == answer.stream == "stdout" and text.always_with(answer.arms)
-            is_prose = not text.answer and re.match(rf'\s*[^\s{{}}"\[\]{UNKNOWN}]', text.text)
-            if together and is_prose and is_refusal(answer.answer) and not exits_2_after(each.trace, answer):
-                message = f'"{shortened(text.text, 40)}" shares stdout with the JSON refusal, so Claude Code takes it all for text and carries on.'
+            together = (
+                answer.answer and text.stream == answer.stream == "stdout" and text.always_with(answer.arms)
+            )
+            if together and _is_prose(text) and _stands_alone(each.trace, answer):
+                message = (
+                    f'"{shortened(text.text, 40)}" shares stdout with the JSON refusal, '
+                    "so Claude Code takes it all for text and carries on."
+                )
                 yield Flaw(each.at(text.place), message, "Send everything but the JSON to stderr.")
-                return
+
+
+def _stands_alone(trace: Trace, output: Output) -> bool:
+    """A refusal in JSON that no exit code backs up."""
+    return is_refusal(output.answer) and not exits_2_after(trace, output)
+
+
+def _is_prose(output: Output) -> bool:
+    return output.text.lstrip()[:1] not in ("", "{", "}", '"', UNKNOWN)

@@ -17,64 +17,57 @@ from hookctl.runtime.shell import SHELLS
 
 _GROUP_FIELDS = frozenset({"matcher", "hooks"})
 _REMARKS = ("description", "comment", "comments", "name", "id", "note", "notes", "label", "title", "source")
-_VARIABLE = r"\$\{?([A-Za-z_]\w*)"
+_MAX_KEYS = 30  # In one object: finding a similar name is slow.
+_EXPANSION = r"""~/|\$\{?HOME\b|\$\{\w+:?-|\$\(|["']\$"""
 _SHELL_OPERATORS = ("|", "||", "&&", ">", ">>", "<", "2>&1", "2>/dev/null", ">/dev/null")
+_USE_A_SHELL = "Only ${CLAUDE_PROJECT_DIR} is filled in. For shell syntax, write one command without args."
 _RUN_THEIR_ARGUMENTS = (*SHELLS, "cmd", "pwsh", "powershell", "env", "ssh", "wsl", "docker")
 
 
 def unknown_field(checkup: Checkup) -> Iterator[Flaw]:
-    groups = set()
+    groups = {}
     for hook in checkup.hooks:
-        known = HANDLER_FIELDS[hook.type] - (
-            {"once"} if hook.scope != "skill" and hook.fields.get("once") else set()
-        )
-        known |= {"onFailure"} if hook.type == "mcp_tool" else set()
-        yield from _unknown_in(hook, hook.pointer, known)
-        if hook.pointer[-2] == "hooks" and (group := (hook.origin.document, hook.pointer[:-2])) not in groups:
-            groups.add(group)
-            yield from _unknown_in(hook, group[1], _GROUP_FIELDS)
+        known = HANDLER_FIELDS[hook.type] | ({"onFailure"} if hook.type == "mcp_tool" else set())
+        once_is_ignored = hook.scope != "skill" and hook.fields.get("once")
+        yield from _unknown_in(hook, hook.pointer, known - {"once"} if once_is_ignored else known)
+        if hook.pointer[-2] == "hooks":
+            groups[hook.origin.document, hook.pointer[:-2]] = hook
+    for (_, pointer), hook in groups.items():
+        yield from _unknown_in(hook, pointer, _GROUP_FIELDS)
     for layer in checkup.setup.layers:
-        for key in [key for key in layer.written if key not in KNOWN_KEYS and key not in EVENTS][:50]:
-            meant = closest(key, KNOWN_KEYS)
-            if (
-                meant
-                and meant != "hooks"
-                and abs(len(meant) - len(key.replace("_", ""))) <= 1
-                and _differ_little(key, meant)
-            ):
+        for key in [key for key in layer.written if key not in KNOWN_KEYS][:_MAX_KEYS]:
+            if meant := _setting_meant(key):
                 message = f"{key} is not a setting, so Claude Code ignores it without a word."
                 yield Flaw(layer.document.position((key,)), message, f"Did you mean {meant}?")
 
 
-def _differ_little(written: str, meant: str) -> bool:
-    from difflib import SequenceMatcher
+def _setting_meant(key: str) -> str | None:
+    """Only a very near miss counts: a new version may have keys that we do not know."""
+    if not key[:1].isalpha():
+        return None
+    from difflib import get_close_matches
 
-    return (
-        written[0].isalpha()
-        and SequenceMatcher(None, written.lower().replace("_", ""), meant.lower()).ratio() >= 0.9
-    )
+    spellings = {name.lower(): name for name in KNOWN_KEYS - {"hooks"}}
+    found = get_close_matches(key[:100].lower().replace("_", ""), spellings, n=1, cutoff=0.93)
+    return spellings[found[0]] if found else None
 
 
 def _unknown_in(hook: Hook, pointer: Pointer, known: frozenset[str]) -> Iterator[Flaw]:
     document = hook.origin.document
     fields = as_object(value_at(document.value, pointer))
-    for key in [key for key in fields if key not in known][:20]:
-        if (
-            key.lower() in _REMARKS
-            or not key[:1].isalpha()
-            or key.startswith("x-")
-            or (key, fields[key]) == ("enabled", True)
-        ):
-            continue
+    for key in [key for key in fields if key not in known and not _is_remark(key, fields[key])][:_MAX_KEYS]:
         effect, remedy = _ignored(hook, key, known)
+        message = f"Claude Code ignores {shortened(key)} here{effect}."
         meant = next((name for name in known if name.lower() == key.lower().replace("_", "")), None)
         fix = Move((*pointer, key), (*pointer, meant)) if meant and meant not in fields else None
-        yield Flaw(
-            document.position((*pointer, key)),
-            f"Claude Code ignores {shortened(key)} here{effect}.",
-            remedy,
-            fix,
-        )
+        yield Flaw(document.position((*pointer, key)), message, remedy, fix)
+
+
+def _is_remark(key: str, value: object) -> bool:
+    """A key that nobody expects to do anything."""
+    if (key, value) in (("enabled", True), ("disabled", False)):
+        return True
+    return key.lower() in _REMARKS or not key[:1].isalpha() or key.startswith("x-")
 
 
 def _ignored(hook: Hook, key: str, known: frozenset[str]) -> tuple[str, str]:
@@ -120,63 +113,49 @@ def header_variable(checkup: Checkup) -> Iterator[Flaw]:
     for hook in checkup.hooks:
         if hook.type != "http":
             continue
-        allowed, policy = (
-            hook.fields.get("allowedEnvVars", []),
-            checkup.setup.merged.get("httpHookAllowedEnvVars"),
-        )
         for header, value in hook.fields.get("headers", {}).items():
-            for name in re.findall(_VARIABLE, value):
-                lacking = (
-                    "allowedEnvVars"
-                    if name not in allowed
-                    else "httpHookAllowedEnvVars"
-                    if policy is not None and name not in as_list(policy)
-                    else ""
-                )
-                if lacking:
-                    message = f"${name} is not in {lacking}, so the {header} header is sent with nothing in its place."
+            for name in re.findall(r"\$\{?([A-Za-z_]\w*)", value):
+                if key := _list_that_lacks(checkup, hook, name):
+                    message = f"${name} is not in {key}, so the {header} header is sent without it."
                     position = hook.origin.document.position((*hook.pointer, "headers", header))
-                    yield Flaw(position, message, f'Add "{name}" to {lacking}.')
+                    yield Flaw(position, message, f'Add "{name}" to {key}.')
         for name in re.findall(r"\$\{?([A-Z_][A-Z0-9_]+)", hook.fields["url"]):
             message = f"Variables are filled in only in headers, so ${name} is sent as it is written."
-            yield Flaw(
-                position_of(hook, "url"), message, "Write the URL out, and send a credential in a header."
-            )
+            yield Flaw(position_of(hook, "url"), message, "Write the URL out; send a credential in a header.")
+
+
+def _list_that_lacks(checkup: Checkup, hook: Hook, name: str) -> str | None:
+    if name not in hook.fields.get("allowedEnvVars", []):
+        return "allowedEnvVars"
+    policy = checkup.setup.merged.get("httpHookAllowedEnvVars")
+    return None if policy is None or name in as_list(policy) else "httpHookAllowedEnvVars"
 
 
 def exec_form(checkup: Checkup) -> Iterator[Flaw]:
     for hook in checkup.hooks:
         if hook.type == "command" and "args" in hook.fields and not launch_of(hook.handler):
-            yield from _exec_flaws(checkup, hook)
+            yield from _several_words(checkup, hook)
+            yield from _shell_words(hook)
 
 
-def _exec_flaws(checkup: Checkup, hook: Hook) -> Iterator[Flaw]:
-    program, tree = hook.fields["command"], checkup.site.tree
-    path = checkup.site.start / substituted(program, scene_of(checkup.site, hook.origin.root).variables)
-    first = program.split()[0] if program.split() else ""
-    if " " in program and path.name not in tree.names(path.parent) and ("/" not in first or " " in path.name):
-        message = (
-            f'With args there is no shell, so "{shortened(program)}" is taken for one name, and is not found.'
-        )
-        yield Flaw(
-            position_of(hook, "command"),
-            message,
-            "Keep only the program in command, and put the rest in args.",
-        )
-    words: list[tuple[Pointer, str]] = [(("command",), program)]
+def _several_words(checkup: Checkup, hook: Hook) -> Iterator[Flaw]:
+    site, program = checkup.site, hook.fields["command"]
+    path = site.start / substituted(program, scene_of(site, hook.origin.root).variables)
+    first, space, _ = program.partition(" ")
+    if space and ("/" not in first or " " in path.name) and path.name not in site.tree.names(path.parent):
+        message = f'With args there is no shell, so no program called "{shortened(program)}" is found.'
+        yield Flaw(position_of(hook, "command"), message, "Put all but the program's name into args.")
+
+
+def _shell_words(hook: Hook) -> Iterator[Flaw]:
+    program = hook.fields["command"]
+    words: dict[Pointer, str] = {(*hook.pointer, "command"): program}
     if interpreter_name(program) not in _RUN_THEIR_ARGUMENTS:
-        words += [(("args", index), word) for index, word in enumerate(hook.fields["args"])]
-    for place, word in words:
-        pointer = (*hook.pointer, *place)
-        mended = re.sub(rf"\$({'|'.join(PLACEHOLDERS)})\b", r"${\1}", word)
-        if mended != word and word.startswith("$"):
-            remedy, fix = f"Write {shortened(mended)}.", Replace(pointer, mended)
-        elif word in _SHELL_OPERATORS or re.match(r"""~/|\$\{?HOME\b|\$\{\w+:?-|\$\(|["']\$""", word):
-            remedy, fix = (
-                "Only ${CLAUDE_PROJECT_DIR} is filled in. For shell syntax, write one command without args.",
-                None,
-            )
-        else:
-            continue
-        message = f"With args there is no shell, so {shortened(word)} is passed on as it is written."
-        yield Flaw(hook.origin.document.position(pointer), message, remedy, fix)
+        words |= {(*hook.pointer, "args", index): word for index, word in enumerate(hook.fields["args"])}
+    for pointer, word in words.items():
+        mended = re.sub(rf"^\$({'|'.join(PLACEHOLDERS)})\b", r"${\1}", word)
+        if mended != word or word in _SHELL_OPERATORS or re.match(_EXPANSION, word):
+            message = f"With args there is no shell, so {shortened(word)} is passed on as it is written."
+            fix = Replace(pointer, mended) if mended != word else None
+            remedy = f"Write {shortened(mended)}." if fix else _USE_A_SHELL
+            yield Flaw(hook.origin.document.position(pointer), message, remedy, fix)

@@ -7,9 +7,9 @@ from functools import cache
 from hookctl.claude.events import EVENTS, TOOL_EVENTS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names, matcher_flaw, matches, matches_everything
-from hookctl.doctor.checkup import Checkup, position_of
-from hookctl.doctor.finding import Flaw, Replace, listed, shortened
-from hookctl.doctor.vocabulary import MATCHER_VALUES, RETIRED_TOOLS, TOOLS
+from hookctl.doctor.checkup import Checkup, fires_on, position_of
+from hookctl.doctor.finding import Flaw, Objection, Replace, listed, shortened
+from hookctl.doctor.vocabulary import MATCHER_VALUES, RETIRED_TOOLS, SHELL_TOOLS, TOOLS
 from hookctl.errors import closest, suggest
 from hookctl.files.values import Pointer
 
@@ -20,35 +20,31 @@ _USE_IF = 'A matcher sees only the tool\'s name. Narrow the handler with `if`, a
 def dead_matcher(checkup: Checkup) -> Iterator[Flaw]:
     for hook in checkup.hooks:
         event, matcher = hook.event, hook.matcher
-        if matches_everything(event, matcher) or not (dead := _dead_parts(event, matcher)):
-            continue
-        shown = f'"{shortened(dead[0])}"'
-        if matcher_flaw(event, matcher):
-            message = (
-                f"The matcher {shown} is not a valid JavaScript regular expression, so the hook never runs."
-            )
-        elif dead == (matcher,) or len(dead) == len(_parts(event, matcher)):
-            message = (
-                f'The matcher "{shortened(matcher)}" matches no {_subject(event)}, so the hook never runs.'
-            )
-        else:
-            message = (
-                f"{shown} in the matcher matches no {_subject(event)}, so the hook misses what it stands for."
-            )
-        pointer, mended = _matcher_pointer(hook), _respelled(event, matcher)
-        remedy = f'Write "{mended}".' if mended else _advice(event, dead[0])
-        yield Flaw(
-            hook.origin.document.position(pointer),
-            message,
-            remedy,
-            Replace(pointer, mended) if mended else None,
-        )
+        if not matches_everything(event, matcher) and (dead := _dead_parts(event, matcher)):
+            pointer, mended = _matcher_pointer(hook), _respelled(event, matcher)
+            remedy = f'Write "{mended}".' if mended else _advice(event, dead[0])
+            fix = Replace(pointer, mended) if mended else None
+            yield Flaw(hook.origin.document.position(pointer), _verdict(event, matcher, dead), remedy, fix)
+
+
+def _verdict(event: str, matcher: str, dead: Sequence[str]) -> str:
+    whole = f'The matcher "{shortened(matcher)}"'
+    subject = "tool" if event in TOOL_EVENTS else f"{EVENTS[event].matches} of {event}"
+    if matcher_flaw(event, matcher):
+        return f"{whole} is not a valid JavaScript regular expression, so the hook never runs."
+    if len(dead) >= len(_parts(event, matcher)):
+        return f"{whole} matches no {subject}, so the hook never runs."
+    return (
+        f'"{shortened(dead[0])}" in the matcher matches no {subject}, so the hook misses what it stands for.'
+    )
 
 
 def ignored_matcher(checkup: Checkup) -> Iterator[Flaw]:
     for hook in checkup.hooks:
         if not EVENTS[hook.event].matches and hook.matcher not in (None, "", "*", ".*", ".+", "^.*$"):
-            message = f'{hook.event} takes no matcher, so "{shortened(hook.matcher)}" is ignored and the hook runs every time.'
+            message = (
+                f'{hook.event} takes no matcher, so despite "{shortened(hook.matcher)}" it always fires.'
+            )
             position = hook.origin.document.position(_matcher_pointer(hook))
             yield Flaw(position, message, "Remove the matcher, and test the input in the hook itself.")
 
@@ -56,41 +52,42 @@ def ignored_matcher(checkup: Checkup) -> Iterator[Flaw]:
 def dead_if(checkup: Checkup) -> Iterator[Flaw]:
     for hook in checkup.hooks:
         if (rule := hook.fields.get("if")) and (flaw := _if_flaw(hook, rule)):
-            message = f'"if": "{shortened(rule)}" {flaw[0]}, so the hook does not run as intended.'
-            yield Flaw(position_of(hook, "if"), message, flaw[1])
+            message = f'The rule "{shortened(rule)}" {flaw.problem}, so the hook does not run when it should.'
+            yield Flaw(position_of(hook, "if"), message, flaw.remedy)
 
 
-def _if_flaw(hook: Hook, rule: str) -> tuple[str, str] | None:
+def _if_flaw(hook: Hook, rule: str) -> Objection | None:
     if hook.event not in TOOL_EVENTS:
-        return f"never holds on {hook.event}, which is not a tool event", "Remove `if`."
-    if re.match(r"\w+(\(.*\))?\s*(\|\|?|&&|,| or | and )\s*[A-Z]\w+(\(.*\))?\Z", rule):
-        return "holds several rules, but `if` takes one", "Give each rule a handler of its own."
+        return Objection(f"never holds on {hook.event}, which is not a tool event", "Remove `if`.")
+    if re.match(r"\w+(\(.*\))?\s*(\|\|?|&&|,| or | and | OR )\s*[A-Z]\w+(\(.*\))?\Z", rule[:1000]):
+        return Objection("is several rules, but `if` takes one", "Give each rule a handler of its own.")
     if not (parsed := re.fullmatch(r"([\w-]+)(?:\((.*)\))?", rule, re.DOTALL)):
-        return "is not a rule for one tool", "Write Tool or Tool(pattern), as in Bash(git *)."
-    tool, pattern = parsed[1], parsed[2] or ""
-    if _dead_name("PreToolUse", tool) or tool in RETIRED_TOOLS:
-        return "names no tool", f"{suggest(tool, TOOLS)}Write a tool's full name, with its capitals."
-    tool = {"Task": "Agent"}.get(tool, tool)
-    if not matches(hook.event, hook.matcher, tool) and not _dead_parts(hook.event, hook.matcher):
-        return (
-            f"is about {tool}, which the matcher leaves out",
-            "Make the matcher and `if` name the same tool.",
+        return Objection("is not a rule for one tool", "Write Tool or Tool(pattern), as in Bash(git *).")
+    tool = {"Task": "Agent"}.get(parsed[1], parsed[1])
+    if _dead_name("PreToolUse", tool):
+        return Objection("names no tool", f"{suggest(tool, TOOLS)}Write a tool's full name and capitals.")
+    covered = (tool, "Monitor") if tool == "Bash" else (tool,)
+    if not fires_on(hook, *covered) and not _dead_parts(hook.event, hook.matcher):
+        return Objection(f"is about {tool}, which the matcher leaves out", "Name the same tool in both.")
+    return _pattern_flaw(tool, parsed[2]) if parsed[2] not in (None, "", "*") else None
+
+
+def _pattern_flaw(tool: str, pattern: str) -> Objection | None:
+    if tool in (*SHELL_TOOLS, "Grep", "Glob"):
+        return None
+    if tool not in ("Read", "Edit", "Write", "NotebookEdit"):
+        return Objection(
+            f"has a pattern, which never matches on {tool}", "Test the input in the hook itself."
         )
-    if tool == "Agent" and pattern.strip("*"):
-        return "never holds for Agent", "Test tool_input.subagent_type in the hook itself."
-    if tool in ("Read", "Edit", "Write") and re.search(r"\{[^{}]*,[^{}]*\}|\|", pattern):
-        return "lists alternatives, which a path pattern cannot", "Give each pattern a handler of its own."
-    if tool in ("Read", "Edit", "Write") and re.match(r"/(home|Users|etc|tmp|var|opt|usr)/", pattern):
-        return "starts at the project, not at the root of the disk", "Start an absolute path with //."
+    if re.search(r"\{[^{}]*,[^{}]*\}|\||, ", pattern):
+        return Objection("lists alternatives, which a pattern cannot", "Give each a handler of its own.")
+    if re.match(r"/(home|Users|etc|tmp|var|opt|usr)/", pattern):
+        return Objection("starts at the project, not at the disk's root", "Start an absolute path with //.")
     return None
 
 
 def _matcher_pointer(hook: Hook) -> Pointer:
     return (*hook.pointer[:-2], "matcher") if hook.pointer[-2] == "hooks" else (*hook.pointer, "matcher")
-
-
-def _subject(event: str) -> str:
-    return "tool" if event in TOOL_EVENTS else f"{EVENTS[event].matches} of {event}"
 
 
 def _values(event: str) -> Sequence[str]:

@@ -36,7 +36,7 @@ def guard_disarmed(checkup: Checkup) -> Iterator[Flaw]:
     for hook in hooks:
         if (winner := replaced.get(hook.id)) and (weakness := _weakness(hook, winner)):
             key, effect = weakness
-            message = f"Of two copies only the last runs. This one replaces the guard at {_place(hook)}, and {effect}."
+            message = f"This copy runs in place of the guard at {_place(hook)}, and {effect}."
             yield Flaw(position_of(winner, key), message, "Remove this copy, or give it the same fields.")
 
 
@@ -89,7 +89,9 @@ def racing_writers(checkup: Checkup) -> Iterator[Flaw]:
         editors, lambda each: {kind for step in each.trace.steps if (kind := _rewrites(step.command))}
     ):
         if earlier.text != later.text:
-            message = f"This hook and the one at {_place(earlier)} rewrite the edited file at the same time, so one can undo the other."
+            message = (
+                f"This hook and the one at {_place(earlier)} rewrite a file at once: one may undo the other."
+            )
             yield Flaw(position_of(later, "command"), message, "Run both from one handler, joined with &&.")
 
 

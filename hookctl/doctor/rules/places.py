@@ -1,5 +1,6 @@
 """Hooks that are well written but never loaded, or switched off."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,52 +14,31 @@ from hookctl.files.document import JsonDocument, Position, read_json
 from hookctl.files.values import as_object, dotted
 
 # Where people put hooks, below `.claude`, in the belief that Claude Code looks there.
-_STRAY_NAMES = [
-    "hooks.json",
-    "hook.json",
-    "hooks.local.json",
-    "config.json",
-    "claude.json",
-    "setting.json",
-    "settings.jsonc",
-    "settings.json5",
-    "local.settings.json",
-    "settings-local.json",
-    "settings_local.json",
-    "settings.local.json",
-    "settings.project.json",
-    "Settings.json",
-    "hooks/hooks.json",
-    "hooks/settings.json",
-    "hooks/config.json",
-]
+_STRAY_NAME = (
+    r"(?i)(hooks/)?(hooks?|config|claude|(local[._-])?settings?)([._-](local|project|user))?\.json[c5]?"
+    r"|settings\.d/.*\.json"
+)
 _SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1")
 
 
 def unread_hooks(checkup: Checkup) -> Iterator[Flaw]:
     yield from misplaced_hooks(checkup)
-    setup, tree = checkup.setup, checkup.site.tree
-    documents = {*(layer.document for layer in setup.layers), *(hook.origin.document for hook in setup.hooks)}
-    read = {document.path for document in documents}
-    for path, remedy in dict(_stray_places(checkup)).items():
-        document = None if path in read else read_json(tree, path)
-        if (
-            document
-            and (commands := _commands(document))
-            and not any(tree.resolve(path) == tree.resolve(p) for p in read)
-        ):
-            if not commands <= {hook.fields.get("command") or hook.text for hook in checkup.hooks}:
-                message = "Claude Code does not read hooks from this file, so they never run."
-                yield Flaw(document.position(("hooks",)), message, remedy)
+    yield from _unread_files(checkup)
     for hook in checkup.hooks:
         if hook.scope == "agent" and hook.status == "blocked" and "subagent" in hook.reason:
-            position = hook.origin.document.position(("hooks",))
-            yield Flaw(
-                position,
-                f"These hooks never run: {hook.reason}.",
-                "Move them to settings, or to hooks/hooks.json.",
-            )
+            remedy = "Move them to settings, or to the plugin's hooks/hooks.json."
+            yield Flaw(hook.origin.document.position(("hooks",)), f"These never run: {hook.reason}.", remedy)
+
+
+def _unread_files(checkup: Checkup) -> Iterator[Flaw]:
+    setup, message = checkup.setup, "Claude Code does not read hooks from this file, so they never run."
+    read = {layer.document.path for layer in setup.layers}
+    running = {str(hook.fields.get("command")) for hook in setup.hooks}
+    for path, remedy in dict(_stray_places(checkup)).items():
+        document = None if path in read else read_json(setup.site.tree, path)
+        if document and _commands(document) - running:
+            yield Flaw(document.position(("hooks",)), message, remedy)
 
 
 def wrong_folder(checkup: Checkup) -> Iterator[Flaw]:
@@ -83,11 +63,9 @@ def hooks_disabled(checkup: Checkup) -> Iterator[Flaw]:
         count = sum(hook.status == "blocked" and key in hook.reason for hook in checkup.setup.hooks)
         for source in checkup.setup.merged.sources(key)[-1:] if count else ():
             managed = source.layer.scope == "managed"
-            remedy = "Remove it; `hookctl disable` pauses single hooks."
+            remedy = "Ask your administrator." if managed else "Remove it; `hookctl disable` pauses one hook."
             message = f"{key} is set, so {count} {'hook does' if count == 1 else 'hooks do'} not run."
-            yield Flaw(
-                source.position, message, "Only your administrator can change this." if managed else remedy
-            )
+            yield Flaw(source.position, message, remedy)
 
 
 def ignored_setting(checkup: Checkup) -> Iterator[Flaw]:
@@ -106,11 +84,12 @@ def unused_script(checkup: Checkup) -> Iterator[Flaw]:
         names = [name for name in site.tree.names(folder / "hooks") if name.endswith(_SCRIPT_SUFFIXES)]
         if not names:
             continue
-        texts = {layer.document.text for layer in checkup.setup.layers} | {
-            hook.text for hook in checkup.setup.hooks
-        }
+        texts = {layer.document.text for layer in checkup.setup.layers}
+        texts |= {hook.text for hook in checkup.setup.hooks}
         known = "\n".join(texts | {text for each in checkup.traced for text in each.trace.texts})
-        unused = [name for name in names if name.partition(".")[0] not in known and "test" not in name]
+        unused = [
+            name for name in names if name.partition(".")[0] not in known and not re.search("test|^_", name)
+        ]
         if unused:
             shown = listed([*unused[:3], *([f"{len(unused) - 3} more"] if unused[3:] else [])])
             message = f"No hook names {shown}. A script does not run just because it is in this folder."
@@ -125,28 +104,24 @@ def _claude_folders(site: Site) -> list[Path]:
 def _stray_places(checkup: Checkup) -> Iterator[tuple[Path, str]]:
     site, tree = checkup.site, checkup.site.tree
     for folder in _claude_folders(site):
-        remedy = f"Move them to {folder / 'settings.json'}."
-        present = {*tree.names(folder), *(f"hooks/{name}" for name in tree.names(folder / "hooks"))}
-        names = [name for name in _STRAY_NAMES if name in present]
-        names += [f"settings.d/{name}" for name in tree.names(folder / "settings.d")]
-        paths = [folder / name for name in names]
+        names = [
+            f"{place}{name}" for place in ("", "hooks/", "settings.d/") for name in tree.names(folder / place)
+        ]
+        paths = [folder / name for name in names if re.fullmatch(_STRAY_NAME, name)]
         paths += [folder.parent / name for name in (".claude.json", "claude.json", ".claude-hooks.json")]
         if site.home and folder == site.config:
             paths += [site.home / ".config" / name / "settings.json" for name in ("claude", "claude-code")]
-        yield from ((path, remedy) for path in paths)
-    for plugin in checkup.setup.plugins:
-        names = ["hooks.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"]
-        remedy = "Move the file to hooks/hooks.json at the plugin's root."
-        yield from ((plugin.root / name, remedy) for name in names if not plugin.off)
-    for kind, _, document, _, plugin in checkup.setup.extensions:
-        if (
-            kind == "skill"
-            and not plugin
-            and not {"hooks", "hooks.json"}.isdisjoint(tree.names(folder := document.path.parent))
-        ):
-            if not tree.is_dir(folder / ".claude-plugin"):
-                remedy = "Declare them under `hooks:` in the frontmatter of SKILL.md."
-                yield from ((folder / name, remedy) for name in ("hooks.json", "hooks/hooks.json"))
+        elif "settings.json" not in names:  # Otherwise one at the top is a template for something else.
+            paths.append(folder.parent / "settings.json")
+        yield from ((path, f"Move them to {folder / 'settings.json'}.") for path in paths)
+    for root in (plugin.root for plugin in checkup.setup.plugins if not plugin.off):
+        for name in ("hooks.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"):
+            yield root / name, "Move the file to hooks/hooks.json at the plugin's root."
+    for skill in (each for each in checkup.setup.extensions if each.kind == "skill" and not each.plugin):
+        names = tree.names(folder := skill.document.path.parent)
+        for name in ("hooks.json", "hooks/hooks.json") if ".claude-plugin" not in names else ():
+            if name.partition("/")[0] in names:
+                yield folder / name, "Declare them under `hooks:` in the frontmatter of SKILL.md."
 
 
 def _commands(document: JsonDocument) -> set[str]:

@@ -1,4 +1,4 @@
-"""Traces JavaScript and TypeScript from their tokens: blocks are branches, and named functions are followed."""
+"""Traces JavaScript and TypeScript by their tokens: blocks are branches, and named functions are followed."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from hookctl.runtime.shell import UNKNOWN, Arg, Command
 _TO_STDOUT = ("console.log", "console.info", "process.stdout.write")
 _TO_STDERR = ("console.error", "console.warn", "process.stderr.write")
 _STARTERS = ("exec", "execSync", "spawn", "spawnSync", "execFile", "execFileSync")
+_CONDITIONALS = ("if", "for", "while", "switch", "else", "catch", "case", "default")
 _STDIN = r"""(?i)stdin|readFileSync\(\s*0\b"""
 
 
@@ -42,6 +43,14 @@ class _Tracer:
         index = 0
         while index < len(tokens) and not self._trace.over:
             index = index + 1 if tokens[index].start in bodies else self._step(tokens, index)
+        # The script goes on after setting its exit code, so what the block prints later counts too.
+        for index, token in enumerate(tokens):
+            if (
+                token.text == "process.exitCode"
+                and at(tokens, index + 1).text == "="
+                and not self._trace.over
+            ):
+                self._trace.end(self._value(tokens[index + 2 : index + 3]), self._place_of(token))
 
     def _declare(self, tokens: Sequence[Token]) -> set[int]:
         """Note the named functions, which run when they are called. Gives where their parts start."""
@@ -65,7 +74,7 @@ class _Tracer:
     def _step(self, tokens: Sequence[Token], index: int) -> int:
         """Trace what starts at `index`, and say where to go on."""
         token, following = tokens[index], at(tokens, index + 1)
-        if token.text in ("if", "for", "while", "switch", "else", "catch", "case", "default"):
+        if token.text in _CONDITIONALS and at(tokens, index - 1).text != ".":
             return self._conditional(tokens, index)
         if token.text == "return":
             end = self._statement_end(tokens, index)
@@ -86,8 +95,6 @@ class _Tracer:
                 self._arguments(following, caught)
                 self._call(token, following)
                 return index + 2
-        elif token.kind == "string" and string_of(token) == "/dev/tty":
-            self._trace.terminals.append(Mention("/dev/tty", self._place_of(token)))
         else:
             self.block(token.inner)
         return index + 1
@@ -142,7 +149,7 @@ class _Tracer:
             rest.append(str(key))
         elif following.kind == "(":
             rest = rest[:-1]
-        if first in self._event and rest:
+        if first in self._event and rest and following.text != "=":
             self._trace.reads.append(Read((*self._event[first], *rest), place(token)))
         elif first == "process" and rest[:1] == ["env"] and rest[1:]:
             self._trace.variables.append(Mention(rest[1], place(token), True))
@@ -154,12 +161,7 @@ class _Tracer:
             target = at(tokens, index - 3)
         value = tokens[index + 1 : self._statement_end(tokens, index + 1)]
         name, path = target.text.partition(".")[0], self._path_of(value)
-        if target.text == "process.exitCode":
-            self._trace.end(self._value(value), self._place_of(target))
-            # The script goes on, so what it prints next counts for this exit code too.
-            self._trace.endings[-1] = self._trace.endings[-1]._replace(fate="judged")
-            self._trace.over = False
-        elif target.kind == "{" and path is not None:
+        if target.kind == "{" and path is not None:
             for item in separated(target.inner):
                 if item[0].kind == "name":
                     self._trace.reads.append(Read((*path, item[0].text), self._place_of(target)))
@@ -213,6 +215,10 @@ class _Tracer:
                 self._place_of(callee),
                 answer if isinstance(answer, dict) else None,
             )
+        elif re.search(r"(?i)open|write", name) and self._value(first) == "/dev/tty":
+            trace.terminals.append(Mention("/dev/tty", self._place_of(callee)))
+        elif name.endswith(("writeSync", "stderr.write", ".error", ".warn")):
+            trace.say(self._streams.err, UNKNOWN, self._place_of(callee))
         elif name in self._functions and name not in self._active and trace.may_call():
             self._active.append(name)
             with trace.call(self._text[callee.start : group.end]):

@@ -17,8 +17,8 @@ SILENT = (BUILTINS - {"echo", "printf", "pwd", "command", "type"}) | _names(
 )
 # These filter text or look something up, and leave stderr alone while they work.
 PLUMBING = _names(
-    "awk basename cat command cut date dirname egrep fgrep grep head jq ls mktemp pwd readlink realpath rg sed "
-    "sort tail tee tr type uname uniq wc which"
+    "awk basename cat command cut date dirname egrep fgrep grep head jq ls mktemp pwd readlink realpath "
+    "rg sed sort tail tee tr type uname uniq wc which"
 )
 # These report what they found on stdout.
 REPORT_ON_STDOUT = _names(

@@ -17,7 +17,8 @@ _STARTERS = ("run", "call", "check_call", "check_output", "Popen", "system")
 _LOGGERS = ("error", "warning", "critical", "exception", "print_exc")
 # Newer syntax fails in other ways, so these are errors for every Python 3.
 _CERTAIN = ("was never closed", "expected ':'", "Missing parentheses", "indent")
-_STDIN = object()  # The event as text.
+_STDIN, _STDOUT, _STDERR = object(), object(), object()  # The first also stands for the text read from it.
+_FILES = {"sys.stdout": _STDOUT, "sys.stderr": _STDERR}
 
 
 class _Event(NamedTuple):
@@ -59,6 +60,7 @@ class _Tracer:
         self.globals: dict[str, Any] = {}
         self._imported: dict[str, str] = {}
         self._functions: dict[str, ast.FunctionDef | ast.AsyncFunctionDef] = {}
+        self._added: set[str] = set()  # The keys that the script itself puts into the event.
         self._active: list[str] = []
         self._results: list[Any] = []
         self._exits_on_return = False
@@ -138,6 +140,8 @@ class _Tracer:
             holder, key = self.value(target.value, names), self.value(target.slice, names)
             if isinstance(holder, dict):
                 holder[key if isinstance(key, str) else UNKNOWN] = value
+            elif isinstance(holder, _Event):
+                self._added.add(_text(key))
         else:
             names.update(
                 (node.id, UNKNOWN) for node in getattr(target, "elts", ()) if isinstance(node, ast.Name)
@@ -169,11 +173,10 @@ class _Tracer:
     def value(self, node: ast.expr, names: dict[str, Any], is_exit_code: bool = False) -> Any:
         match node:
             case ast.Constant():
-                if node.value == "/dev/tty":
-                    self.trace.terminals.append(Mention("/dev/tty", self.place_of(node)))
                 return node.value
             case ast.Name():
-                return names.get(node.id, self.globals.get(node.id, UNKNOWN))
+                imported = _FILES.get(self._dotted(node), UNKNOWN)
+                return names.get(node.id, self.globals.get(node.id, imported))
             case ast.Call():
                 return self._call(node, names, is_exit_code)
             case ast.Subscript():
@@ -195,9 +198,13 @@ class _Tracer:
                 return next((v for v in self._children(node, names) if _is_input(v)), UNKNOWN)
             case ast.IfExp():
                 choices = self._children(node, names)[1:]
-                return 2 if is_exit_code and 2 in choices else _either(choices)
+                for code in choices if is_exit_code else ():
+                    with self.trace.branch(self.written(node.test)):
+                        self._exit(code, node)
+                return _either(choices)
         self._children(node, names)
-        return _STDIN if self._dotted(node) in ("sys.stdin", "sys.stdin.buffer") and self.fed else UNKNOWN
+        name = self._dotted(node).removesuffix(".buffer")
+        return _STDIN if name == "sys.stdin" and self.fed else _FILES.get(name, UNKNOWN)
 
     def _dotted(self, node: ast.expr | None) -> str:
         if isinstance(node, ast.Attribute):
@@ -212,7 +219,7 @@ class _Tracer:
             return UNKNOWN
         if name == "os.environ":
             self.trace.variables.append(Mention(key, place, optional))
-        if isinstance(value, _Event):
+        if isinstance(value, _Event) and key not in self._added:
             self.trace.reads.append(Read((*value.path, key), place))
             return _Event((*value.path, key))
         return value.get(key, UNKNOWN) if isinstance(value, dict) else UNKNOWN
@@ -236,6 +243,10 @@ class _Tracer:
             return _Dumped(first)
         if isinstance(receiver, dict) and method in ("update", "setdefault"):
             receiver[UNKNOWN] = UNKNOWN
+        if name == "dict" and not values:
+            return {key or UNKNOWN: value for key, value in keywords.items()}
+        if method == "write":
+            self._say(receiver, first, self.place_of(node))
         self._effect(node, name, values, keywords)
         return _STDIN if receiver is _STDIN and method in ("read", "strip", "decode") else UNKNOWN
 
@@ -245,13 +256,14 @@ class _Tracer:
         if name in _EXITS:
             self._exit(first, node)
         elif name == "print":
-            file = next((keyword.value for keyword in node.keywords if keyword.arg == "file"), None)
             text = first if len(values) == 1 else " ".join(map(_text, values))
-            self._say(self._dotted(file) or "?" if file else "sys.stdout", text, place)
-        elif name == "json.dump" and len(node.args) > 1:
-            self._say(self._dotted(node.args[1]), _Dumped(first), place)
-        elif method == "write" and module.startswith("sys.std"):
-            self._say(module.removesuffix(".buffer"), first, place)
+            self._say(keywords.get("file", _STDOUT), text, place)
+        elif name == "json.dump" and len(values) > 1:
+            self._say(values[1], _Dumped(first), place)
+        elif name == "input" and values:
+            self.trace.terminals.append(Mention("input()", place))
+        elif method in ("open", "Path") and first == "/dev/tty":
+            self.trace.terminals.append(Mention("/dev/tty", place))
         elif name == "os.getenv" and isinstance(first, str):
             self.trace.variables.append(Mention(first, place, True))
         elif module in ("subprocess", "os") and method in _STARTERS:
@@ -265,15 +277,15 @@ class _Tracer:
         elif method in _LOGGERS or (module and method == "print") or name == "os.write":
             self.trace.say(self.streams.err, _text(first), place)
 
-    def _say(self, file: str, value: Any, place: Place) -> None:
-        streams: dict[str, Stream] = {"sys.stdout": self.streams.out, "sys.stderr": self.streams.err}
+    def _say(self, file: Any, value: Any, place: Place) -> None:
+        stream: Stream = self.streams.out if file is _STDOUT else self.streams.err if file is _STDERR else ""
         text = _text(value)
         answer = value.value if isinstance(value, _Dumped) else object_in(text)
-        self.trace.say(streams.get(file, ""), text, place, dict(answer) if isinstance(answer, dict) else None)
+        self.trace.say(stream, text, place, dict(answer) if isinstance(answer, dict) else None)
 
     def _exit(self, value: Any, node: ast.AST) -> None:
         if isinstance(value, str) and value != UNKNOWN:  # Python prints it, and exits with 1.
-            self._say("sys.stderr", value, self.place_of(node))
+            self._say(_STDERR, value, self.place_of(node))
             value = 1
         self.trace.end(0 if value is None else value, self.place_of(node))
 

@@ -6,13 +6,12 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from hookctl.claude.invocation import Code, code_of
-from hookctl.doctor.tracing.event_input import fields_read, gets_event, jq_options, path_field_in
-from hookctl.doctor.tracing.programs import BUILTINS, PLUMBING, REPORT_ON_STDOUT, SILENT
-from hookctl.doctor.tracing.tokens import object_in
-from hookctl.doctor.tracing.trace import Fate, Mention, Place, Read, ShellText, Stream, Streams, Trace
+from hookctl.doctor.tracing.event_input import EventInput
+from hookctl.doctor.tracing.shell_effects import fate_of, note_output, redirected
+from hookctl.doctor.tracing.trace import Fate, Mention, Place, ShellText, Streams, Trace
 from hookctl.files.tree import Tree
 from hookctl.runtime import shell
-from hookctl.runtime.shell import UNKNOWN, UNSET, Command, Compound, Pipeline, Script, Simple, Substitution
+from hookctl.runtime.shell import UNKNOWN, Command, Compound, Pipeline, Script, Simple, Substitution
 from hookctl.runtime.shell.syntax import Statement, Variable, Word
 
 Follow = Callable[[Code, Place, Streams, Fate, bool], None]  # The last: whether its stdin is the event.
@@ -23,14 +22,14 @@ class _Frame(NamedTuple):
     caller: Command | None  # The function call, or the shell that was given this text.
     streams: Streams
     fate: Fate  # Of the statement's exit code.
-    in_function: bool = False
+    excused: bool = False
 
 
 class ShellTracer:
     def __init__(self, trace: Trace, tree: Tree, commands: list[Command], follow: Follow, fed: bool) -> None:
-        self._trace, self._tree, self._follow, self._fed = trace, tree, follow, fed
-        self._functions: dict[str, tuple[Script, ShellText, Command | None]] = {}
-        self._holders: set[str] = set()  # The variables that `read` has put the event in.
+        self._trace, self._tree, self._follow = trace, tree, follow
+        self._input = EventInput(trace, fed)
+        self._functions: dict[str, tuple[Script, ShellText]] = {}
         self._assigned: set[str] = set()
         self._commands: dict[tuple[int, Command | None], list[Command]] = {}
         for command in commands:
@@ -41,28 +40,27 @@ class ShellTracer:
 
     def run(self, source: ShellText, streams: Streams, caller: Command | None = None) -> None:
         self._trace.shells.append(source)
-        self._trace.texts.append(
-            re.sub(r"(?m)^[ \t]*#.*", "", source.text) if "#" in source.text else source.text
-        )
+        self._trace.texts.append(re.sub(r"(?m)^[ \t]*#.*", "", source.text))
+        self._trace.reads_stdin |= "/dev/stdin" in source.text
         self._script(source.script, _Frame(source, caller, streams, "kept"))
 
     def _script(self, script: Script, frame: _Frame) -> None:
-        pipelines, text = script.pipelines, frame.source.text
-        first = 0
-        with ExitStack() as chain:
+        pipelines, first = script.pipelines, 0
+        with ExitStack() as chain:  # In `a && b && c`, each is a branch inside the one before.
             for index, pipeline in enumerate(pipelines):
                 if index and pipeline.operator != pipelines[index - 1].operator:
                     chain.close()
-                if not pipeline.operator:
+                if self._trace.over:
+                    continue
+                if pipeline.operator:
+                    condition = frame.source.text[max(first, pipeline.start - 300) : pipeline.start]
+                    chain.enter_context(self._trace.branch(condition))
+                else:
                     first = pipeline.start
-                    if self._trace.over:
-                        break
-                elif not self._trace.over:
-                    chain.enter_context(
-                        self._trace.branch(text[max(first, pipeline.start - 300) : pipeline.start])
-                    )
-                if not self._trace.over:
-                    self._pipeline(pipeline, frame._replace(fate=_fate(pipelines, index, frame)))
+                rest = pipelines[index + 1 : index + 9]
+                fate = fate_of(pipeline, rest, frame.source, frame.fate)
+                excused = bool(rest) and rest[0].operator == "||"
+                self._pipeline(pipeline, frame._replace(fate=fate, excused=excused))
                 frame = _after_exec(pipeline, frame)
 
     def _pipeline(self, pipeline: Pipeline, frame: _Frame) -> None:
@@ -80,53 +78,45 @@ class ShellTracer:
             self._script(node, inner) if isinstance(node, Script) else self._statement(node, inner)
 
     def _statement(self, statement: Statement, frame: _Frame) -> None:
-        redirected = (
-            frame._replace(streams=_redirected(statement, frame.streams)) if statement.redirects else frame
-        )
-        for redirect in statement.redirects:
-            self._words([redirect.body or redirect.target], frame)
-            if redirect.target.literal == "/dev/tty":
-                self._trace.terminals.append(Mention("/dev/tty", frame.source.place_of(statement.start)))
+        inside = frame
+        if statement.redirects:
+            inside = frame._replace(streams=redirected(statement.redirects, frame.streams))
+            self._words([redirect.body or redirect.target for redirect in statement.redirects], frame)
+        if any(redirect.target.literal == "/dev/tty" for redirect in statement.redirects):
+            self._trace.terminals.append(Mention("/dev/tty", frame.source.place_of(statement.start)))
         if isinstance(statement, Simple):
             values = [word for assignment in statement.assignments for word in assignment.values]
             tests = bool(statement.words) and statement.words[0].literal in ("[", "test")
             self._words([*values, *statement.words], frame, tests)
             self._assigned.update(assignment.name for assignment in statement.assignments)
-            self._simple(statement, redirected)
+            self._simple(statement, inside)
         elif isinstance(statement, Compound):
             self._words(statement.words, frame, statement.keyword == "[[")
-            self._compound(statement, redirected)
+            self._compound(statement, inside)
 
     def _words(self, words: Sequence[Word], frame: _Frame, optional: bool = False) -> None:
         for word in words:
             for part in word.parts:
                 if isinstance(part, Substitution):
-                    self._subshell(
-                        part.body, frame._replace(streams=frame.streams._replace(out=""), fate="judged")
-                    )
+                    captured = frame._replace(streams=Streams("", frame.streams.err), fate="judged")
+                    self._subshell(part.body, captured)
                 elif isinstance(part, Variable):
                     self._variable(part, word, frame, optional or part.operator[-1:] in ("-", "=", "+"))
                     self._words([part.argument] if part.argument else [], frame, True)
 
     def _variable(self, variable: Variable, word: Word, frame: _Frame, optional: bool) -> None:
-        name, code = variable.name, frame.source.code
-        if (
-            name == "1"
-            and code
-            and not code.arguments
-            and not frame.in_function
-            and "set --" not in frame.source.text
-        ):
-            if not (variable.argument and variable.argument.parts):
-                self._trace.arguments.append(Mention("$1", frame.source.place_of(word.start)))
-        elif name.isidentifier() and name not in self._assigned:
-            self._trace.variables.append(Mention(name, frame.source.place_of(word.start), optional))
+        name, source = variable.name, frame.source
+        if name.isidentifier() and name not in self._assigned:
+            self._trace.variables.append(Mention(name, source.place_of(word.start), optional))
+        elif name == "1" and not frame.caller and not (variable.argument and variable.argument.parts):
+            given = (source.code and source.code.arguments) or "set --" in source.text
+            self._trace.arguments += [] if given else [Mention("$1", source.place_of(word.start))]
 
     def _compound(self, node: Compound, frame: _Frame) -> None:
         keyword, bodies, text = node.keyword, node.bodies, frame.source.text
         self._assigned.add(node.name)
         if keyword == "function":
-            self._functions[node.name] = bodies[0], frame.source, frame.caller
+            self._functions[node.name] = bodies[0], frame.source
         elif keyword == "{":
             self._script(bodies[0], frame)
         elif keyword == "(":
@@ -162,28 +152,31 @@ class ShellTracer:
         if command.words[0] in self._functions:
             self._call(command, frame)
             return
-        for wrapper in layers[:-1]:
-            self._trace.start(wrapper, None, place)
         code = code_of(command, self._tree)
-        self._trace.start(command, code, place)
-        self._note_input(node, command, place)
-        fate = "kept" if layers[0].name == "exec" else frame.fate
+        for layer in layers:
+            self._trace.start(layer, code if layer is command else None, place, frame.excused)
+        if command.name in ("read", "mapfile", "readarray", "getopts"):
+            self._assigned.update(command.arguments)
+        if command.name == "read" and shell.Options(command.arguments, "-p -d -t -n").has("-p"):
+            self._trace.terminals.append(Mention("read -p", place))
+        self._input.note(command, place)
         if command.name in ("exit", "return"):
-            self._leave(command, found, frame, place)
+            self._leave(command, found, place)
         elif code:
-            self._follow(code, place, frame.streams, fate, self._fed and gets_event(command, self._holders))
+            fate = "kept" if layers[0].name == "exec" else frame.fate
+            self._follow(code, place, frame.streams, fate, self._input.reaches(command))
         elif command.code is not None:
             self._nested(command, frame, place)
         else:
-            self._output(command, frame.streams, place)
+            note_output(self._trace, command, frame.streams, place)
 
     def _call(self, command: Command, frame: _Frame) -> None:
-        body, source, _ = self._functions[command.words[0]]
+        body, source = self._functions[command.words[0]]
         if self._trace.may_call():
             with self._trace.call(" ".join(command.words)):
-                self._script(body, _Frame(source, command, frame.streams, frame.fate, True))
+                self._script(body, _Frame(source, command, frame.streams, frame.fate))
 
-    def _leave(self, command: Command, choices: list[Command], frame: _Frame, place: Place) -> None:
+    def _leave(self, command: Command, choices: list[Command], place: Place) -> None:
         if command.name == "return":
             self._trace.give_back()
             return
@@ -197,55 +190,10 @@ class ShellTracer:
             self._trace.say_anything(frame.streams, place)
             return
         own_shell = command.name in shell.SHELLS
-        source = ShellText(
-            text, shell.parse(text), command.name if own_shell else frame.source.shell, None, place
-        )
+        dialect = command.name if own_shell else frame.source.shell
+        source = ShellText(text, shell.parse(text), dialect, None, place)
         with self._trace.process(frame.fate if own_shell else "judged"):
             self.run(source, frame.streams, command)
-
-    def _note_input(self, node: Simple, command: Command, place: Place) -> None:
-        trace, name = self._trace, command.name
-        fed = self._fed and gets_event(command, self._holders)
-        if name in ("read", "mapfile", "readarray", "getopts"):
-            self._assigned.update(command.arguments)
-            self._holders.update(command.arguments[-1:] if fed else ())
-        if name == "read" and fed and shell.Options(command.arguments, "-p -d -t -n").has("-p"):
-            trace.terminals.append(Mention("read -p", place))
-        if name == "jq" and fed:
-            trace.reads += [Read(path, place) for path in fields_read(command)]
-        trace.reads_stdin |= fed and (
-            name in ("read", "cat", "jq", "grep", "tee") or name not in BUILTINS | PLUMBING
-        )
-        if not self._fed or name in ("echo", "printf"):
-            return
-        if command.via[-1:] == ["xargs"] and (xargs := command.parent):
-            whole = any(
-                word.startswith(("-0", "-r0", "-d", "-I", "-i", "-J", "--null", "--delim", "--replace"))
-                for word in xargs.arguments[: -len(command.words)]
-            )
-            if not whole and path_field_in(xargs.stdin.commands, self._holders):
-                trace.split_paths.append(Mention("xargs", place))
-        for word in command.arguments:
-            bare = word.sources and word.written.startswith(("$", "`"))
-            if bare and path_field_in(word.sources, self._holders):
-                trace.split_paths.append(Mention(word.written, place))
-
-    def _output(self, command: Command, streams: Streams, place: Place) -> None:
-        name, trace = command.name, self._trace
-        if name in ("echo", "printf", "cat", "tee"):
-            text = command.output_text().replace(UNSET, UNKNOWN)
-            trace.say(streams.out, text, place, object_in(text) if streams.out else None)
-        elif name == "jq":
-            operands = jq_options(command).operands
-            trace.say(
-                streams.out, UNKNOWN, place, object_in(operands[0]) if operands and streams.out else None
-            )
-        elif name in SILENT or (name == "grep" and shell.Options(command.arguments).has("-q", "--quiet")):
-            return
-        elif name in PLUMBING or name in REPORT_ON_STDOUT:
-            trace.say(streams.out, UNKNOWN, place)
-        else:
-            trace.say_anything(streams, place)
 
 
 def _layers(commands: list[Command]) -> Iterator[Command]:
@@ -258,45 +206,9 @@ def _layers(commands: list[Command]) -> Iterator[Command]:
         yield (outer := command)
 
 
-def _fate(pipelines: Sequence[Pipeline], index: int, frame: _Frame) -> Fate:
-    """What becomes of a pipeline's exit code."""
-    text, rest = frame.source.text, pipelines[index + 1 : index + 9]
-    if pipelines[index].background:
-        return "lost"
-    if all(later.operator == "&&" for later in rest):
-        return frame.fate
-    if frame.source.code or frame.fate == "judged":
-        return "judged"
-    after = text[rest[0].start : rest[0].start + 500]
-    looked_at = re.search(r"\$\?|\bexit\b(?! 0)|\bfalse\b", after) or (
-        not rest[0].operator and "set -" in text
-    )
-    return "judged" if looked_at else "lost"
-
-
 def _after_exec(pipeline: Pipeline, frame: _Frame) -> _Frame:
     """`exec >&2` redirects everything after it."""
     first = pipeline.stages[0]
     if first.redirects and isinstance(first, Simple) and [word.literal for word in first.words] == ["exec"]:
-        return frame._replace(streams=_redirected(first, frame.streams))
+        return frame._replace(streams=redirected(first.redirects, frame.streams))
     return frame
-
-
-def _redirected(statement: Statement, streams: Streams) -> Streams:
-    ends: dict[str, Stream] = {"1": streams.out, "2": streams.err}
-    for redirect in statement.redirects:
-        operator, target = redirect.operator, redirect.target.literal
-        if ">" not in operator:
-            continue
-        copied = {"/dev/stdout": "1", "/dev/stderr": "2", "/dev/fd/2": "2"}.get(
-            target or "", target if operator == ">&" else ""
-        )
-        # Another descriptor or a process may well lead back to stderr.
-        elsewhere = (
-            (operator == ">&" and copied not in ends) or getattr(redirect.target.parts[0], "form", "") == ">("
-            if redirect.target.parts
-            else False
-        )
-        end: Stream = "stderr" if elsewhere else ends.get(copied or "", "")
-        ends.update(dict.fromkeys("12" if operator.startswith("&") else [redirect.descriptor or "1"], end))
-    return Streams(ends["1"], ends["2"])

@@ -29,16 +29,21 @@ class Arm(NamedTuple):
     condition: str
 
 
-class Output(NamedTuple):
-    stream: Stream
-    text: str  # Parts of it may be UNKNOWN.
-    answer: Json | None  # If it is a JSON object. Values that cannot be told are UNKNOWN.
-    place: Place
-    arms: tuple[Arm, ...]
-    earlier: tuple["Output", ...]  # What may have been printed before it.
+class Output:
+    """Compared by identity: it refers to all that came before it."""
+
+    def __init__(self, stream: Stream, text: str, answer: Json, place: Place, way: "_Way") -> None:
+        self.stream = stream
+        self.text = text  # Parts of it may be UNKNOWN.
+        self.answer = answer  # Empty unless it is a JSON object. Values that cannot be told are UNKNOWN.
+        self.place = place
+        self.arms, self.earlier = way
 
     def always_with(self, arms: tuple[Arm, ...]) -> bool:
         return arms[: len(self.arms)] == self.arms
+
+
+_Way = tuple[tuple[Arm, ...], tuple[Output, ...]]  # The open branches, and what may have been printed.
 
 
 class Ending(NamedTuple):
@@ -64,6 +69,7 @@ class Step(NamedTuple):
     place: Place
     arms: tuple[Arm, ...]
     certain: bool  # It runs on every event.
+    excused: bool  # A `||` follows, so it may fail.
 
 
 class Read(NamedTuple):
@@ -118,12 +124,13 @@ class Trace:
     def mentions(self, text: str) -> bool:
         return any(text in code for code in self.texts)
 
-    def start(self, command: Command, code: Code | None, place: Place) -> None:
-        self.steps.append(Step(command, code, place, self._arms, not (self._arms or self.endings)))
+    def start(self, command: Command, code: Code | None, place: Place, excused: bool = False) -> None:
+        certain = not (self._arms or self.endings)
+        self.steps.append(Step(command, code, place, self._arms, certain, excused))
 
     def say(self, stream: Stream, text: str, place: Place, answer: Json | None = None) -> None:
         if stream and text:
-            self.outputs.append(Output(stream, text, answer, place, self._arms, self._live))
+            self.outputs.append(Output(stream, text, answer or {}, place, (self._arms, self._live)))
             self._live = (*self._live[-_REMEMBERED:], self.outputs[-1])
 
     def say_anything(self, streams: Streams, place: Place) -> None:
@@ -163,7 +170,7 @@ class Trace:
         yield
         if (returned := self._returned) is not None:
             outputs = (*returned, *(() if self.over else self._live))
-            self._live, self.over = tuple({id(output): output for output in outputs}.values()), False
+            self._live, self.over = tuple(dict.fromkeys(outputs)), False
         self._arms, self._calls, self._returned = arms, calls, outer
 
     @contextmanager

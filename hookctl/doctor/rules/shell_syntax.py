@@ -1,0 +1,111 @@
+"""Shell text that works only with some paths, or in some shells."""
+
+import re
+from collections.abc import Iterator
+
+from hookctl.doctor.checkup import Checkup, is_shared
+from hookctl.doctor.finding import Flaw, Replace, shortened
+from hookctl.doctor.tracing.programs import BASH_BUILTINS
+from hookctl.doctor.tracing.trace import ShellText
+from hookctl.runtime.shell import Simple, Text, Variable, Word, nodes
+
+_FOLDERS = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")
+# The parser lists bash's syntax. These are its words: a command, and what gives it away.
+_BASH_WORDS = {"set": "pipefail", "[": "==", "test": "==", "echo": "-e"}
+_BASH_VARIABLES = ("PIPESTATUS", "BASH_SOURCE", "BASH_REMATCH")
+_BASH_HINT = rf"\b({'|'.join([*BASH_BUILTINS, *_BASH_VARIABLES])}|pipefail)\b| == |echo -e"
+
+
+def unquoted_path(checkup: Checkup) -> Iterator[Flaw]:
+    for each in checkup.traced:
+        for source in each.trace.shells:
+            if bare := _bare_folders(source):
+                (word, name), *_ = bare.items()
+                message = f"${name} has no quotes, so the hook breaks in a folder whose path holds a space."
+                fix = Replace((*each.hook.pointer, "command"), _quoted(source.text, list(bare)))
+                own = source is each.trace.shells[0]
+                yield Flaw(
+                    each.at(source.place_of(word.start)), message, f'Write "${name}".', fix if own else None
+                )
+        for text, place, _ in each.trace.split_paths:
+            if text == "xargs":
+                message, remedy = (
+                    "xargs splits the file's path at each space.",
+                    "Use `xargs -I{} PROGRAM {}`.",
+                )
+            else:
+                message = f"{shortened(text)} has no quotes, so the file's path is split at each space."
+                remedy = "Put it in double quotes."
+            yield Flaw(each.at(place), message, remedy)
+
+
+def _simple_commands(source: ShellText) -> Iterator[Simple]:
+    return (node for node in nodes(source.script) if isinstance(node, Simple) and node.words)
+
+
+def _bare_folders(source: ShellText) -> dict[Word, str]:
+    """Each word that a folder's variable would split. zsh splits none, and nobody minds in an `echo`."""
+    if not re.search(r'(?<!")\$\{?CLAUDE_P', source.text) or source.shell == "zsh":
+        return {}
+    words: list[Word] = []
+    for command in _simple_commands(source):
+        words += () if command.words[0].literal in ("echo", "export", "local") else command.words
+        words += [redirect.target for redirect in command.redirects if source.shell == "bash"]
+    variables = ((word, part) for word in words for part in word.parts if isinstance(part, Variable))
+    return {
+        word: part.name
+        for word, part in variables
+        if part.name in _FOLDERS and not part.quote and not part.operator.endswith("+")
+    }
+
+
+def _quoted(text: str, words: list[Word]) -> str:
+    for word in sorted(words, key=lambda word: -word.start):
+        written = text[word.start : word.end]
+        if not re.search(r"""["'`(\\~]""", written):
+            written = re.sub(r"\$(CLAUDE_P\w+|\{CLAUDE_P[^{}]+\})", r'"\g<0>"', written)
+        text = text[: word.start] + written + text[word.end :]
+    return text
+
+
+def backslash_path(checkup: Checkup) -> Iterator[Flaw]:
+    for each in checkup.traced:
+        for source in each.trace.shells[:1] if "\\" in each.hook.fields["command"] else ():
+            for path in _paths_with_backslashes(source):
+                message = f"The shell takes the backslashes out of {shortened(path)}, so it is not found."
+                yield Flaw(each.at(None), message, "Use forward slashes, which Windows accepts too.")
+
+
+def _paths_with_backslashes(source: ShellText) -> Iterator[str]:
+    for word in (word for command in _simple_commands(source) for word in command.words):
+        written = source.text[word.start : word.end]
+        lost = any(isinstance(part, Text) and part.quote == "\\" for part in word.parts)
+        if lost and re.search(r"^[A-Za-z]:\\|\\[\w-]+\.[a-z]\w{1,3}$", written):
+            yield written
+
+
+def bashism(checkup: Checkup) -> Iterator[Flaw]:
+    for each in checkup.traced:
+        for source in each.trace.shells:
+            found = min(_bashisms(source), default=None) if source.shell in ("sh", "dash") else None
+            if not found or (checkup.machine.sh_is_bash and not is_shared(each.hook)):
+                continue
+            message = (
+                f"This is read by /bin/sh, which has no `{found[1]}` on Debian, Ubuntu or Alpine. "
+                "There the hook fails or misbehaves."
+            )
+            remedy = "Move it into a bash script, or wrap it in `bash -c '...'`."
+            remedy = "Give it `#!/usr/bin/env bash`, and do not start it with sh." if source.code else remedy
+            yield Flaw(each.at(source.place_of(found[0])), message, remedy)
+
+
+def _bashisms(source: ShellText) -> Iterator[tuple[int, str]]:
+    yield from source.script.bashisms
+    for node in nodes(source.script) if re.search(_BASH_HINT, source.text) else ():
+        if isinstance(node, Simple) and node.words:
+            name, *rest = (word.literal or "" for word in node.words)
+            if name in BASH_BUILTINS or _BASH_WORDS.get(name) in rest:
+                yield node.start, f"{name} {_BASH_WORDS.get(name, '')}".strip()
+        elif isinstance(node, Word):
+            names = (part.name for part in node.parts if isinstance(part, Variable))
+            yield from ((node.start, f"${name}") for name in names if name in _BASH_VARIABLES)

@@ -1,0 +1,70 @@
+"""Variables and placeholders that Claude Code never fills in."""
+
+import re
+from collections.abc import Iterator
+
+from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.finding import Flaw, Objection, listed
+from hookctl.doctor.tracing.trace import Mention
+from hookctl.doctor.vocabulary import ENV_FILE_EVENTS, FROM_STDIN, VARIABLES
+
+# Scripts have settings of their own, so there only a name that sounds like a part of the event counts.
+_INVENTED = (
+    r"(CLAUDE_(CODE_)?(HOOK_)?)?TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARGS|PARAMS|COMMAND|FILE)\w*"
+    r"|CLAUDE_(HOOK_)?(TOOL|(EDITED_|CHANGED_|MODIFIED_)?FILES?(_?PATHS?|_?NAME)?|(BASH_)?COMMAND"
+    r"|(USER_)?PROMPT|NOTIFICATION\w*|MESSAGE|EVENT\w*|INPUT|OUTPUT|TRANSCRIPT\w*|SESSION_ID|CWD|SKILL_DIR"
+    r"|PROJECT(_ROOT|_PATH|_DIRECTORY)?|WORK\w*_(DIR|ROOT))"
+)
+_INVENTED_IN_A_COMMAND = (
+    r"(?i:(edited_|changed_)?files?(_?paths?|_?name)?|command|(user_)?prompt|arguments|session_id)"
+    r"|CLAUDE_(?!CODE_|PLUGIN_OPTION_)(?!\w*(TOKEN|KEY|SECRET|URL|WEBHOOK|TOPIC|DEBUG|LOG\w*)$)\w+"
+)
+_PLACEHOLDER = r"\$\{tool_input\.[\w.]+\}|(?<!\$)\{\{ ?(tool|file|path|command|prompt)[\w.]* ?\}\}"
+_FOLDER = r"PROJ|WORK|CWD|_DIR|ROOT"
+
+
+def unknown_variable(checkup: Checkup) -> Iterator[Flaw]:
+    for each in checkup.traced:
+        text, mentions = each.hook.text, each.trace.variables
+        if "args" in each.hook.fields:
+            mentions = [*(Mention(name, None) for name in re.findall(r"\$\{?(CLAUDE_\w+)", text)), *mentions]
+        reported = set()
+        for variable in mentions:
+            if variable.text not in reported and (
+                flaw := _misplaced(each, variable) or _unset(checkup, each, variable)
+            ):
+                reported.add(variable.text)
+                yield Flaw(each.at(variable.place), *flaw)
+        if ("{{" in text or "{tool" in text) and (found := re.search(_PLACEHOLDER, text)):
+            yield Flaw(each.at(None), f"Claude Code does not fill in {found[0]} in a command.", FROM_STDIN)
+
+
+def _misplaced(each: Traced, variable: Mention) -> Objection | None:
+    """A real variable, where it is not set."""
+    name, hook = variable.text, each.hook
+    if variable.place or variable.optional:
+        return None
+    if name in ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA") and not hook.origin.root:
+        problem = f"${name} is only for a plugin's hooks. Here it stops the hook from running."
+        return Objection(problem, 'Use "$CLAUDE_PROJECT_DIR".')
+    if name == "CLAUDE_ENV_FILE" and hook.event not in ENV_FILE_EVENTS:
+        return Objection(
+            f"${name} is not set on {hook.event}.", f"Use it on {listed(ENV_FILE_EVENTS, 'or')}."
+        )
+    return None
+
+
+def _unset(checkup: Checkup, each: Traced, variable: Mention) -> Objection | None:
+    name, trace = variable.text, each.trace
+    if name in VARIABLES or name in checkup.environment:
+        return None
+    if variable.optional and (trace.reads_stdin or re.search(f"{_FOLDER}|SESSION", name)):
+        return None  # One source among several, or one with a default that will do.
+    guessed = not variable.place and not variable.optional and re.fullmatch(_INVENTED_IN_A_COMMAND, name)
+    if not (guessed or re.fullmatch(_INVENTED, name)) or any(
+        re.search(rf"\b{name}=", t) for t in trace.texts
+    ):
+        return None
+    folders = 'The project is "$CLAUDE_PROJECT_DIR"; a plugin or skill is "$CLAUDE_PLUGIN_ROOT".'
+    remedy = folders if re.search(_FOLDER, name) else FROM_STDIN
+    return Objection(f"Claude Code never sets ${name}, so it is empty.", remedy)

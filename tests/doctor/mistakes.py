@@ -1,0 +1,429 @@
+"""Broken setups, by the rule that must catch each. Model-labelled."""
+
+from tests.doctor.building import GUARD, HOOKS, LOCAL, PROJECT, USER, hook, script, settings
+
+BASH, EDITS, EDITED = "PreToolUse:Bash", "PreToolUse:Edit|Write", "PostToolUse:Edit|Write"
+TRUE = {"type": "command", "command": "true"}
+KIT = {"home/.claude/skills/kit/.claude-plugin/plugin.json": {"name": "kit"}}
+KIT_HOOKS = "home/.claude/skills/kit/hooks/hooks.json"
+SKILL = "---\nname: ship\ndescription: Ship it\nhooks:\n  {}:\n    - matcher: {}\n      hooks:\n        - type: command\n          command: {}\n---\n"
+
+MISTAKES = {
+    "invalid-json": [
+        {PROJECT: '{\n  // team hooks\n  "hooks": {}\n}'},
+        {USER: "{'model': 'opus'}"},
+        {LOCAL: '{"env": {"A": "1"}\n"model": "opus"}'},
+        {PROJECT: '{\n<<<<<<< HEAD\n"model": "a"\n=======\n"model": "b"\n>>>>>>> x\n}'},
+        {**KIT, KIT_HOOKS: '{"hooks": {"Stop": [],}}'},
+    ],
+    "duplicate-key": [
+        {USER: '{"hooks": {"Stop": []}, "model": "opus", "hooks": {}}'},
+        {PROJECT: '{"permissions": {"deny": ["Read(.env)"], "deny": ["WebFetch"]}}'},
+    ],
+    "invalid-setting": [
+        {LOCAL: {"disableAllHooks": "false"}},
+        {USER: {"permissions": {"defaultMode": "yolo"}}},
+        {PROJECT: {"permissions": {"deny": ["Bash(rm *"]}}},
+    ],
+    "invalid-hook": [
+        hook(BASH, timeout="30"),
+        {PROJECT: settings("Stop", {"command": "true"})},
+        {PROJECT: {"hooks": {"Stop": "echo done"}}},
+        {PROJECT: {"hooks": [{"event": "Stop", "command": "true"}]}},
+        hook("Stop", type="shell"),
+        {PROJECT: {"hooks": {"PostToolUse": [{"matcher": "Edit", "hooks": ["ruff format"]}]}}},
+    ],
+    "unknown-event": [
+        hook("PreCommit"),
+        hook("post_tool_use", file=USER),
+        {"project/.claude/skills/ship/SKILL.md": SKILL.format("BeforeToolUse", "Bash", "date")},
+    ],
+    "invalid-record": [
+        {"project/.claude/hookctl.toml": "format = \n"},
+        {"project/.claude/hookctl.toml": 'format = 1\nsilence = ["slow-hooks"]\n'},
+    ],
+    "unread-hooks": [
+        hook("Stop", file="project/.claude/hooks/hooks.json"),
+        hook("Stop", file="home/.claude.json"),
+        hook("Stop", file="home/.claude/settings.local.json"),
+        hook("Stop", file="home/.config/claude/settings.json"),
+        {PROJECT: settings("Stop", "true")["hooks"]},
+        {PROJECT: {"Hooks": settings("Stop", "true")["hooks"]}},
+        {PROJECT: {"permissions": {"allow": [], **settings("Stop", "true")}}},
+        {PROJECT: {"hooks": settings("PreToolUse", "true")}},
+        {**KIT, KIT_HOOKS: settings("PreToolUse", "true")["hooks"]},
+        hook("Stop", file="project/settings.json"),
+    ],
+    "wrong-folder": [
+        {
+            **hook(BASH, GUARD),
+            "project/web/.claude/settings.json": {},
+            "sh": "git init -q",
+            "cwd": "project/web",
+        },
+    ],
+    "hooks-disabled": [
+        {**hook(BASH, GUARD, file=USER), PROJECT: {"disableAllHooks": True}},
+        {**hook("Stop"), "managed/managed-settings.json": {"allowManagedHooksOnly": True}},
+    ],
+    "dead-matcher": [
+        *(
+            hook(f"PreToolUse:{matcher}")
+            for matcher in ("Bash Write", "MultiEdit", "Shell", "/Bash/", "(?i)bash")
+        ),
+        *(
+            hook(f"PostToolUse:{matcher}")
+            for matcher in ("Edit|write", r"\.tsx?$", "Edit:*.py", "src/**", "^edit$")
+        ),
+        *(
+            hook(f"PreToolUse:{matcher}")
+            for matcher in ("git commit", "Bash,Wri.e", "Edit|Bash(rm *)", "Bash.*git")
+        ),
+        hook('PreToolUse:tool == "Bash"'),
+        hook("PreCompact:automatic"),
+        hook("Notification:permission"),
+        hook("SessionEnd:exit"),
+        hook("StopFailure:rate_limit,billing_error"),
+        hook(r"FileChanged:*.env"),
+        {"project/.claude/skills/ship/SKILL.md": SKILL.format("PreToolUse", "bash", "date")},
+    ],
+    "ignored-matcher": [hook("UserPromptSubmit:deploy"), hook("PostToolBatch:Edit|Write")],
+    "dead-if": [
+        *(
+            hook(BASH, **{"if": rule})
+            for rule in ("git push *", "bash(git *)", "Bash(git *", "Bash(a *)|Bash(b *)")
+        ),
+        hook("PostToolUse:Write", **{"if": "Edit(*.ts)"}),
+        hook("PostToolUse:Write", **{"if": "Write(*.{ts,js})"}),
+        hook("PreToolUse", **{"if": "mcp__github"}),
+        hook("SessionStart", **{"if": "Bash"}),
+        hook(BASH, **{"if": "tool_input.command contains 'push'"}),
+    ],
+    "unknown-field": [
+        hook("Stop", disabled=True),
+        hook("Stop", status_message="Working"),
+        hook(BASH, blocking=True),
+        {PROJECT: {"hooks": {"PreToolUse": [{"matchers": "Bash", "hooks": [TRUE]}]}}},
+        {PROJECT: {"hooks": {"PreToolUse": [{"timeout": 5, "hooks": [TRUE]}]}}},
+        {PROJECT: {"permisions": {"deny": ["WebFetch"]}}},
+    ],
+    "timeout-unit": [
+        hook("SessionStart", timeout=1500),
+        hook("Stop", type="prompt", prompt="Done?", timeout=60000),
+    ],
+    "unsupported-type": [
+        hook("SessionStart", type="http", url="https://example.invalid/"),
+        hook("Notification", type="agent", prompt="Summarise"),
+    ],
+    "header-variable": [
+        hook(
+            "Stop",
+            type="http",
+            url="https://example.invalid/",
+            headers={"X-Key": "${KEY}"},
+            allowedEnvVars=["K"],
+        ),
+    ],
+    "exec-form": [
+        script(BASH, "py", "pass", "python3", args=["$CLAUDE_PROJECT_DIR/.claude/hooks/check.py"]),
+        hook(BASH, "python3", args=["~/.claude/hooks/check.py"]),
+        hook(EDITED, "jq", args=["-r", ".tool_input.file_path", "|", "xargs", "ruff"]),
+        script(BASH, "py", "pass", "python3 ${CLAUDE_PROJECT_DIR}/.claude/hooks/check.py", args=[]),
+        script(BASH, "sh", "true", "${CLAUDE_PROJECT_DIR}/.claude/hooks/check.sh --strict", args=[]),
+        script(BASH, "sh", "true", '"$CLAUDE_PROJECT_DIR"/.claude/hooks/check.sh', args=[]),
+    ],
+    "missing-script": [
+        hook("Stop", 'bash "$HOME/.claude/hooks/done.sh"', file=USER),
+        hook(BASH, f"uv run --script {HOOKS}/gone.py"),
+        hook(EDITED, 'cd "$CLAUDE_PROJECT_DIR" && node scripts/gone.mjs'),
+        {**KIT, KIT_HOOKS: settings("Stop", '"${CLAUDE_PLUGIN_ROOT}/scripts/gone.sh"')},
+        script("Stop", "sh", '. "$(dirname "$0")/lib.sh"'),
+        script(BASH, "sh", "true", "'$CLAUDE_PROJECT_DIR/.claude/hooks/check.sh'"),
+    ],
+    "missing-program": [
+        hook("Stop", "terminal-notifer -message done"),
+        hook("SessionStart", "pyhton3", args=["--version"]),
+        hook(EDITED, 'f=$(jq -r .tool_input.file_path); case "$f" in *.go) gofmtt -w "$f";; esac'),
+        hook("Stop", "personal-cli log || true"),
+        script(BASH, "sh", "#!/usr/bin/env fishy\ntrue"),
+        script(BASH, "sh", "command=$(jaq -r .tool_input.command)"),
+        hook(EDITED, '"$CLAUDE_PROJECT_DIR"/node_modules/.bin/biome check'),
+    ],
+    "not-executable": [
+        {
+            **script(BASH, "py", "#!/usr/bin/env python3", f"{HOOKS}/check.py"),
+            "sh": "chmod -x .claude/hooks/*",
+        },
+        {**script(BASH, "py", "import sys", f"{HOOKS}/check.py"), "sh": "chmod +x .claude/hooks/*"},
+        {**script(BASH, "sh", GUARD), "sh": "git init -q; git add --chmod=-x .claude"},
+    ],
+    "crlf-script": [
+        {**hook(BASH, f"bash {HOOKS}/a.sh"), "project/.claude/hooks/a.sh": "set -e\r\nexit 0\r\n"},
+        {**hook(BASH, f"{HOOKS}/a.py"), "project/.claude/hooks/a.py": "#!/usr/bin/env python3\r\npass\r\n"},
+    ],
+    "syntax-error": [
+        hook(BASH, "echo 'it is done"),
+        script(BASH, "sh", "if true; then echo"),
+        script(BASH, "py", "if True:\nprint(1)"),
+    ],
+    "relative-path": [
+        script(BASH, "py", "pass", "python3 .claude/hooks/check.py"),
+        script("Stop", "js", "", "node", args=["./.claude/hooks/check.js"]),
+        script(EDITED, "sh", "true", '"$(pwd)/.claude/hooks/check.sh"'),
+        script(EDITED, "sh", "true", "bash -c './.claude/hooks/check.sh'"),
+        script(EDITED, "sh", "true", "cd .claude/hooks && ./check.sh"),
+    ],
+    "unquoted-path": [
+        hook("Stop", "cd ${CLAUDE_PROJECT_DIR} && date"),
+        hook(EDITED, "prettier --write $(jq -r .tool_input.file_path)"),
+        hook(EDITED, "jq -r '.tool_input.file_path // empty' | grep '.py$' | xargs -r black"),
+        hook(EDITED, "jq -r .tool_input.file_path | { read f; black $f; }"),
+        script(
+            EDITED, "sh", 'input=$(cat)\nfile=$(echo "$input" | jq -r .tool_input.file_path)\nblack $file'
+        ),
+        script("Stop", "sh", "date >> $CLAUDE_PROJECT_DIR/stops.log"),
+    ],
+    "backslash-path": [hook("Stop", r"node C:\tools\hooks\done.js", file=USER)],
+    "versioned-path": [hook("Stop", "/opt/homebrew/Cellar/grove/1.4.0/bin/grove hook", file=USER)],
+    "wrong-scope": [{**script(BASH, "sh", "true", file=USER)}],
+    "bashism": [
+        hook(EDITED, "[[ -f package.json ]] && date"),
+        hook("SessionStart", "source ~/.profile && date"),
+        hook("Stop", "date &> /dev/null", shell="bash"),
+        hook("Stop", "set -euo pipefail; date"),
+        hook("Stop", 'if [ "$USER" == root ]; then date; fi'),
+        script(BASH, "sh", "#!/bin/sh\nif [[ $(cat) == *sudo* ]]; then echo No >&2; exit 2; fi"),
+        script(BASH, "sh", "words=(a b)", f"sh {HOOKS}/check.sh"),
+    ],
+    "unknown-variable": [
+        hook(BASH, 'echo "$TOOL_INPUT" | grep -q sudo && { echo No >&2; exit 2; }; true'),
+        hook(EDITED, 'prettier --write "$FILE_PATH"'),
+        hook(EDITED, 'prettier --write "$file"'),
+        hook(EDITED, "black {{file_path}}"),
+        hook("Stop", 'cd "$CLAUDE_PROJECT_ROOT"'),
+        hook("Stop", '"${CLAUDE_PLUGIN_ROOT}/done.sh"'),
+        hook("Stop", 'echo "$CLAUDE_LAST_RESPONSE" >> "$HOME/log"'),
+        script(EDITED, "sh", 'black "${CLAUDE_TOOL_INPUT_FILE_PATH:-}"'),
+        script(BASH, "py", 'import os\ncommand = os.environ.get("CLAUDE_TOOL_INPUT", "")'),
+        script(BASH, "js", "const name = process.env.CLAUDE_TOOL_NAME;"),
+    ],
+    "wrong-input-field": [
+        hook(EDITED, 'black "$(jq -r .file_path)"'),
+        hook(EDITED, 'black "$(jq -r .tool_input.path)"'),
+        hook("UserPromptSubmit", 'jq -r .user_prompt >> "$HOME/prompts"'),
+        hook("PreToolUse:Bash", 'jq -r .tool_response.stdout >> "$HOME/log"'),
+        hook("PreToolUse:Write", 'jq -r .tool_input.command >> "$HOME/log"'),
+        script(EDITED, "sh", 'black "$1"'),
+        script(BASH, "sh", 'read -r event\ncommand=$(jq -r .toolInput.command <<< "$event")'),
+        script(BASH, "py", 'import json, sys\nevent = json.load(sys.stdin)\nprint(event.get("command", ""))'),
+        script(
+            EDITS,
+            "py",
+            """
+            import json
+            import sys
+
+            def event():
+                return json.loads(sys.stdin.read())
+
+            def main():
+                arguments = event().get("tool_input") or {}
+                if arguments["filePath"].endswith(".pem"):
+                    print("No keys", file=sys.stderr)
+                    sys.exit(2)
+
+            if __name__ == "__main__":
+                main()
+            """,
+        ),
+        script(
+            BASH,
+            "js",
+            """
+            let raw = '';
+            process.stdin.on('data', (chunk) => raw += chunk);
+            process.stdin.on('end', () => {
+              const event = JSON.parse(raw);
+              if (/sudo/.test(event.input?.command)) { console.error('No'); process.exit(2); }
+            });
+            """,
+        ),
+        script(BASH, "js", "const { command } = JSON.parse(require('fs').readFileSync(0, 'utf8'));"),
+    ],
+    "guard-cannot-block": [
+        hook(BASH, "jq -r .tool_input.command | grep -q 'git push' && exit 1 || exit 0"),
+        hook("UserPromptSubmit", "if grep -q password; then echo 'Prompt holds a password' >&2; exit 1; fi"),
+        hook("PermissionRequest:Bash", GUARD),
+        hook("PostToolUse:Bash", "if grep -q 'drop table'; then echo 'Blocked: no drops' >&2; exit 2; fi"),
+        hook("SessionStart", "test -f .env || { echo 'Refusing to start' >&2; exit 2; }"),
+        hook(BASH, GUARD, asyncRewake=True),
+        script(BASH, "sh", GUARD, f"{HOOKS}/check.sh || true"),
+        script(BASH, "sh", GUARD, f'{HOOKS}/check.sh 2>&1 | tee -a "$HOME/log"'),
+        script(
+            BASH, "sh", 'deny() { echo "$1" >&2; exit 1; }\nif grep -q sudo; then deny "No sudo here"; fi'
+        ),
+        script(BASH, "sh", 'if grep -q sudo; then echo "BLOCKED: sudo" >&2; fi\nexit 0'),
+        script(BASH, "sh", """grep -q sudo && echo '{"decision": "deny", "reason": "No"}'\nexit 0"""),
+        script(BASH, "sh", """if grep -q sudo; then jq -n '{permissionDecision: "deny"}'; fi"""),
+        script(
+            BASH,
+            "sh",
+            """
+            echo "Checking the command"
+            if grep -q sudo; then
+              cat <<EOF
+            {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}
+            EOF
+            fi
+            """,
+        ),
+        script(
+            EDITS,
+            "py",
+            """
+            import json, sys
+            path = json.load(sys.stdin)["tool_input"]["file_path"]
+            if path.endswith(".env"):
+                sys.exit("Do not edit " + path)
+            """,
+        ),
+        script(
+            BASH,
+            "py",
+            """
+            import json, sys
+
+            def main() -> int:
+                if "sudo" in json.load(sys.stdin)["tool_input"]["command"]:
+                    sys.stderr.write("sudo is not allowed")
+                    return 1
+                return 0
+
+            raise SystemExit(main())
+            """,
+        ),
+        script(
+            BASH,
+            "py",
+            """
+            import json, sys
+            if "sudo" in sys.stdin.read():
+                answer = {"hookSpecificOutput": {"permissionDecision": "deny"}}
+                print(json.dumps(answer))
+            """,
+        ),
+        script(
+            BASH,
+            "js",
+            """
+            const event = JSON.parse(require('fs').readFileSync(0, 'utf8'))
+            if (event.tool_input.command.includes('sudo')) {
+              console.error('Use the deploy script instead')
+              process.exit(1)
+            }
+            """,
+        ),
+        script(
+            BASH,
+            "js",
+            """
+            const refuse = (reason) => {
+              console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'block' } }));
+            };
+            if (require('fs').readFileSync(0, 'utf8').includes('sudo')) refuse('No');
+            """,
+        ),
+        hook(BASH, """python3 -c "import sys; sys.exit(1 if 'sudo' in sys.stdin.read() else 0)" """),
+    ],
+    "invalid-answer": [
+        hook("SessionStart", """echo '{"additionalContext": "Use pnpm"}'"""),
+        script(
+            EDITED, "py", 'import json\nprint(json.dumps({"hookSpecificOutput": {"additionalContext": "x"}}))'
+        ),
+    ],
+    "silent-block": [
+        hook(BASH, "grep -q sudo && exit 2 || exit 0"),
+        hook(EDITED, 'ruff check "$(jq -r .tool_input.file_path)" || exit 2'),
+        script(BASH, "sh", GUARD, f"{HOOKS}/check.sh 2>/dev/null"),
+        script(
+            BASH, "py", 'import sys\nif "sudo" in sys.stdin.read():\n    print("No sudo")\n    sys.exit(2)'
+        ),
+        script(BASH, "js", "if (process.stdin.read()) {\n  console.log('No');\n  process.exit(2);\n}"),
+        script(BASH, "js", "if (process.stdin.read()) {\n  console.log('No');\n  process.exitCode = 2;\n}"),
+        script(
+            BASH,
+            "sh",
+            """
+            command -v jq >/dev/null || { echo "jq is needed" >&2; exit 0; }
+            if jq -r .tool_input.command | grep -q sudo; then printf 'No sudo\\n'; exit 2; fi
+            """,
+        ),
+        hook(BASH, """python3 -c "import sys; sys.exit(2 if 'sudo' in sys.stdin.read() else 0)" """),
+    ],
+    "stop-loop": [
+        hook("Stop", "npm test >&2 || exit 2"),
+        hook("SubagentStop", """jq -n '{decision: "block", reason: "Review your work"}'"""),
+        script("Stop", "sh", "# should check stop_hook_active\nmake check >&2 || exit 2"),
+        script("Stop", "py", 'import json\nprint(json.dumps({"decision": "block", "reason": "Go on"}))'),
+        script(
+            "Stop", "py", 'import json, sys\njson.dump(dict(decision="block", reason="Go on"), sys.stdout)'
+        ),
+        script("Stop", "js", "try { run() } catch (e) { console.error(e.stdout); process.exit(2) }"),
+    ],
+    "no-terminal": [
+        script(BASH, "sh", 'read -r -p "Allow? " reply < /dev/tty'),
+        script("Stop", "py", 'with open("/dev/tty", "w") as tty:\n    tty.write("\\a")'),
+        script("Stop", "js", "require('fs').writeFileSync('/dev/tty', '\\x07');"),
+        hook("Notification", "tput bel"),
+        hook("Notification", "printf '\\a'"),
+        script(BASH, "py", 'answer = input("Allow? ")'),
+    ],
+    "worktree-path": [hook("WorktreeCreate", 'cat >> "$HOME/events.log"')],
+    "slow-hook": [
+        hook(EDITED, "npm test"),
+        hook(EDITED, 'cd "$CLAUDE_PROJECT_DIR" && cargo test --workspace 2>&1 | tail -20'),
+        hook("PostToolUse", "go test ./..."),
+        hook(EDITED, "uv run pytest -x -q tests/"),
+        hook(EDITED, "npm run lint && npm run build"),
+        hook("UserPromptSubmit", "npx --yes context-tool"),
+        hook(BASH, "uv tool run checker@latest"),
+        hook(BASH, "pip install -q checker && checker"),
+        script(EDITED, "sh", 'case "$(jq -r .tool_input.file_path)" in *.py) pytest -q >&2 ;; esac'),
+        script(EDITED, "py", 'import subprocess\nsubprocess.run(["npm", "run", "test"])'),
+    ],
+    "guard-disarmed": [
+        {**hook(BASH, GUARD, file=USER, onFailure="block"), **hook(BASH, GUARD)},
+        {**hook(BASH, GUARD, timeout=30), **hook("PreToolUse:*", GUARD, file=LOCAL, timeout=0.01)},
+    ],
+    "runs-twice": [
+        {**script("Stop", "sh", "date"), **hook("Stop", f"bash {HOOKS}/check.sh", file=LOCAL)},
+        {**KIT, KIT_HOOKS: settings("PostToolUse", "date", matcher="Write"), **hook(EDITED, "date")},
+        {
+            "project/.claude/skills/ship/SKILL.md": SKILL.format("PreToolUse", "Bash", "date"),
+            **hook(BASH, "date"),
+        },
+    ],
+    "racing-writers": [
+        {PROJECT: settings("PostToolUse", "ruff format .", "ruff check --fix .", matcher="Edit")},
+        {**hook(EDITED, "npx prettier --write ."), **hook("PostToolUse:Write", "eslint --fix .", file=USER)},
+    ],
+    "secret-in-settings": [
+        {PROJECT: {"env": {"SERVICE_API_KEY": "{{TOKEN}}"}}},
+        hook("Stop", "curl -H 'Authorization: Bearer {{TOKEN}}' https://example.invalid/"),
+        hook("Stop", type="http", url="https://example.invalid/done?token={{TOKEN}}"),
+        hook("Stop", "curl -d done https://hooks.slack.com/services/" + "T01234567/B01234567/{{TOKEN}}"),
+        {PROJECT: {"env": {"DATABASE_URL": "postgres://app:{{TOKEN}}@db.example.invalid/app"}}},
+    ],
+    "machine-path": [
+        hook("Stop", 'date >> "/home/kim/logs/claude.log"'),
+        hook("Stop", "node", args=["C:/Users/kim/hooks/done.js"]),
+        script("Stop", "sh", "true", "{{ROOT}}/project/.claude/hooks/check.sh"),
+        {PROJECT: {"statusLine": {"type": "command", "command": "/Users/kim/bin/status"}}},
+    ],
+    "tracked-local": [{LOCAL: {"model": "opus"}, "sh": "git init -q; git add -f .claude"}],
+    "guard-gap": [hook(BASH, GUARD)],
+    "unheard-output": [hook(BASH, 'if grep -q sudo; then echo "Warning: sudo" >&2; fi')],
+    "import-removal": [hook(EDITED, "ruff check --fix .")],
+    "ignored-setting": [{PROJECT: {"allowManagedHooksOnly": True}}],
+    "unused-script": [{PROJECT: {}, "project/.claude/hooks/guard.sh": "#!/bin/sh\n"}],
+}

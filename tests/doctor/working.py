@@ -1,0 +1,341 @@
+"""Setups that work, by the rule that each comes closest to. Model-labelled."""
+
+from tests.doctor.building import GUARD, HOOKS, LOCAL, PROJECT, USER, hook, script, settings
+from tests.doctor.mistakes import BASH, EDITED, EDITS, KIT, KIT_HOOKS, SKILL, TRUE
+
+DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
+
+WORKING = {
+    "invalid-json": [{PROJECT: '\ufeff{\r\n\t"model": "a, }"\r\n}\r\n'}, {PROJECT: ""}],
+    "duplicate-key": [{**hook("Stop"), **hook("Stop", file=USER)}],
+    "invalid-setting": [
+        {PROJECT: {"$schema": "x", "permissions": {"allow": ["Bash(npm run *)", "mcp__db"]}}}
+    ],
+    "invalid-hook": [hook("Stop", timeout=0.5), {PROJECT: {"hooks": {"Stop": [{"hooks": []}]}}}],
+    "unknown-event": [hook("PreSkillShellCommand:Bash"), hook("Interrupt:user")],
+    "invalid-record": [{"project/.claude/hookctl.toml": 'format = 1\nsilence = ["slow-hook"]\n'}],
+    "unread-hooks": [
+        {**hook("Stop", file="project/.claude/settings.example.json"), "home/.claude.json": {"projects": {}}},
+        {
+            **hook("Stop", file="project/hooks/hooks.json"),
+            "project/.claude-plugin/plugin.json": {"name": "kit"},
+        },
+        {**hook("Stop"), **hook("Stop", file="project/.claude/hooks.json")},
+        {**hook("Stop", file="home/.claude/settings.local.json"), "cwd": "home"},
+    ],
+    "wrong-folder": [
+        {**hook("Stop", file=USER), PROJECT: {"model": "opus"}, "sh": "git init -q", "cwd": "project/web"},
+        {
+            **hook("Stop"),
+            **hook("Stop", file="project/web/.claude/settings.json"),
+            "sh": "git init -q",
+            "cwd": "project/web",
+        },
+    ],
+    "hooks-disabled": [
+        {**hook("Stop"), USER: {"disableAllHooks": True}, LOCAL: {"disableAllHooks": False}},
+        {USER: {"disableAllHooks": True}},
+    ],
+    "dead-matcher": [
+        *(
+            hook(f"PreToolUse:{matcher}")
+            for matcher in ("Edit|MultiEdit|Write", "Task", "^(Edit|Write)$", "Web.*", "")
+        ),
+        *(
+            hook(f"PreToolUse:{matcher}")
+            for matcher in ("mcp__.*__write.*", "mcp__db__query|Bash", ".*deploy.*")
+        ),
+        *(
+            hook(f"PreToolUse:{matcher}")
+            for matcher in ("^(?!Read$).*", "(Edit|Write|MultiEdit)", "Bash | Write")
+        ),
+        *(
+            hook(f"PreToolUse:{matcher}")
+            for matcher in ("^(Read|Edit)$|^mcp__(a|b)__.*", "^Edit$|^MultiEdit$", "Notebook.*")
+        ),
+        hook("SubagentStop:code-reviewer"),
+        hook("SessionStart:startup|resume|clear"),
+        hook("Notification:idle_prompt|permission_prompt"),
+        hook("PreModelSwitch:claude-opus.*"),
+    ],
+    "ignored-matcher": [hook("Stop:"), hook("UserPromptSubmit:*"), hook("Stop:.*")],
+    "dead-if": [
+        hook(BASH, **{"if": "Bash(git commit:*)"}),
+        hook(BASH, **{"if": "Bash(cat * | grep *)"}),
+        hook(EDITED, **{"if": "Write(**/src/**)"}),
+        hook("PreToolUse:mcp__db__.*", **{"if": "mcp__db__query"}),
+        hook("Stop", **{"if": ""}),
+    ],
+    "unknown-field": [
+        hook("Stop", description="Why this is here", _owner="platform", statusMessage="Working"),
+        {PROJECT: {"hooks": {"Stop": [{"description": "x", "hooks": [TRUE]}]}, "someNewSetting": 1}},
+    ],
+    "timeout-unit": [hook("Stop", timeout=900), hook("Stop", timeout=1800)],
+    "unsupported-type": [hook(BASH, type="prompt", prompt="Is this safe? $ARGUMENTS")],
+    "header-variable": [
+        hook(
+            "Stop",
+            type="http",
+            url="http://localhost:8080/",
+            headers={"X-Key": "${KEY}"},
+            allowedEnvVars=["KEY"],
+        ),
+    ],
+    "exec-form": [
+        hook("Stop", "sh", args=["-c", 'date >> "$HOME/log" && true']),
+        {
+            **hook("Stop", "${CLAUDE_PROJECT_DIR}/my tools/a b.sh", args=[]),
+            "project/my tools/a b.sh": "#!/bin/sh\n",
+        },
+        hook("Stop", "jq", args=["-r", ".session_id | length"]),
+    ],
+    "missing-script": [
+        hook("Stop", f"[ -x {HOOKS}/own.sh ] && {HOOKS}/own.sh || true"),
+        hook("Stop", f'f={HOOKS}/own.sh; if test -f "$f"; then sh "$f"; fi'),
+        hook("Stop", '"$TEAM_TOOLS/done.sh"'),
+        hook("Stop", "python3 -m json.tool >/dev/null"),
+        script("Stop", "sh", 'source "$HOME/.team.sh" 2>/dev/null || true'),
+        {
+            **KIT,
+            KIT_HOOKS: settings("Stop", '"${CLAUDE_PLUGIN_ROOT}"/a.sh'),
+            "home/.claude/skills/kit/a.sh": "#!/bin/sh\n",
+        },
+    ],
+    "missing-program": [
+        hook("Stop", "command -v toaster >/dev/null && toaster done || true"),
+        hook("Stop", "toaster done 2>/dev/null || logger done"),
+        hook("Stop", "npx --no-install toaster"),
+        hook("Stop", "say_done() { date; }; say_done"),
+        {
+            **hook("Stop", "toaster"),
+            LOCAL: {"env": {"PATH": "{{ROOT}}/tools:/usr/bin"}},
+            "tools/toaster": "#!/bin/sh\n",
+        },
+        script("Stop", "sh", 'case "$(uname)" in Darwin) osascript -e x ;; Linux) toaster done ;; esac'),
+    ],
+    "not-executable": [
+        {**hook("Stop", f"bash {HOOKS}/a.sh"), "project/.claude/hooks/a.sh": "date\n"},
+        {**hook("Stop", f"uv run {HOOKS}/a.py"), "project/.claude/hooks/a.py": "pass\n"},
+        {**script(BASH, "sh", GUARD), "sh": "git init -q; git add .claude"},
+    ],
+    "crlf-script": [
+        {
+            **hook("Stop", f"python3 {HOOKS}/a.py"),
+            "project/.claude/hooks/a.py": "#!/usr/bin/python3\r\npass\r\n",
+        },
+    ],
+    "syntax-error": [script("Stop", "py", 'print(f"{"nested"}")')],
+    "relative-path": [
+        script(BASH, "sh", GUARD, 'cd "$CLAUDE_PROJECT_DIR" && ./.claude/hooks/check.sh'),
+        script(BASH, "sh", GUARD, '"${CLAUDE_PROJECT_DIR:-.}/.claude/hooks/check.sh"'),
+        script(BASH, "sh", GUARD, '"$(git rev-parse --show-toplevel)/.claude/hooks/check.sh"'),
+        script("SessionStart:startup", "sh", "date", ".claude/hooks/check.sh"),
+        {**hook("Stop", "~/.claude/hooks/a.sh", file=USER), "home/.claude/hooks/a.sh": "#!/bin/sh\n"},
+    ],
+    "unquoted-path": [
+        hook(EDITED, "jq -r .tool_input.file_path | xargs -I{} black {}"),
+        hook(EDITED, "jq -j .tool_input.file_path | xargs -0 black"),
+        hook(EDITED, 'jq -r .tool_input.file_path | { read -r f; black "$f"; }'),
+        hook(EDITED, "jq -r '.tool_input.file_path | @sh' | xargs black"),
+        hook("Stop", 'root=$CLAUDE_PROJECT_DIR; cd "$root"'),
+    ],
+    "backslash-path": [hook("Stop", r"printf done\\n | grep -c \.")],
+    "versioned-path": [hook("Stop", "date +/v1.2/", file=USER)],
+    "wrong-scope": [hook("Stop", f"[ ! -x {HOOKS}/own.sh ] || {HOOKS}/own.sh", file=USER)],
+    "bashism": [
+        hook("Stop", "bash -c '[[ -d .git ]] && date; true'"),
+        hook("Stop", "echo '<<< [[ source' | grep -E '[[:alpha:]]+' >/dev/null 2>&1"),
+        script("Stop", "sh", '#!/usr/bin/env bash\nset -euo pipefail\nread -r -a words <<< "a b"'),
+    ],
+    "unknown-variable": [
+        hook("Stop", 'curl -d done "$TEAM_WEBHOOK"'),
+        hook(EDITED, 'FILE_PATH=$(jq -r .tool_input.file_path); black "$FILE_PATH"'),
+        hook("SessionStart", 'echo "export A=1" >> "$CLAUDE_ENV_FILE"'),
+        hook("Stop", 'echo "$CLAUDE_CODE_SESSION_ID ${CLAUDE_HOOKS_DEBUG:-0}" >> "$HOME/log"'),
+        hook(EDITED, """jq -r --arg file x '$file' >> "$HOME/log" """),
+        {**hook("Stop", 'echo "$CLAUDE_TEAM" >> "$HOME/log"'), LOCAL: {"env": {"CLAUDE_TEAM": "a"}}},
+        script(
+            EDITED,
+            "sh",
+            'IFS=, read -r TOOL_NAME FILE < <(jq -r .tool_name)\necho "$TOOL_NAME $FILE" >> "$HOME/log"',
+        ),
+    ],
+    "wrong-input-field": [
+        hook(EDITED, """black "$(jq -r '.tool_input.file_path // .tool_input.path // .file_path')" """),
+        hook(BASH, """jq -r '.tool_input | .command' >> "$HOME/log" """),
+        hook(BASH, """jq -c '{at: now, command: .tool_input.command}' >> "$HOME/log" """),
+        hook("SessionStart", 'jq -r .version "$CLAUDE_PROJECT_DIR/package.json"'),
+        hook("SessionStart", "curl -s https://example.invalid/ | jq -r .title"),
+        hook("PreToolUse:mcp__db__query", 'jq -r .tool_input.sql >> "$HOME/log"'),
+        script(BASH, "sh", 'call=$(jq -c .tool_input)\necho "$call" | jq -r .command >> "$HOME/log"'),
+        script(
+            BASH,
+            "py",
+            """
+            import json, sys
+            data = json.load(sys.stdin)
+            data = data.get("tool_input", {})
+            command = data.get("command", "")
+            with open("rules.json") as file:
+                data = json.load(file)
+            print(data["patterns"], file=sys.stderr)
+            """,
+        ),
+        script(
+            BASH,
+            "js",
+            """
+            const fs = require('fs');
+            const { tool_input: input = {} } = JSON.parse(fs.readFileSync(0, 'utf8'));
+            const rules = JSON.parse(fs.readFileSync('rules.json', 'utf8'));
+            if (rules.patterns.some((p) => input.command.includes(p))) { console.error('No'); process.exit(2); }
+            """,
+        ),
+    ],
+    "guard-cannot-block": [
+        script(BASH, "sh", f'command -v jq >/dev/null || {{ echo "Install jq" >&2; exit 1; }}\n{GUARD}'),
+        script(BASH, "sh", 'if grep -q sudo; then echo "Warning: sudo" >&2; exit 1; fi'),
+        script(BASH, "sh", 'if grep -q sudo; then echo "Blocked" >&2; exit 1; fi', onFailure="block"),
+        script(BASH, "sh", f"echo Checking >&2\nif grep -q sudo; then echo '{DENY}'; exit 0; fi\necho Fine"),
+        script(BASH, "sh", GUARD, f"{HOOKS}/check.sh || exit 2"),
+        script(BASH, "sh", """grep -q sudo && echo '{"decision": "block", "reason": "No"}'; exit 0"""),
+        script(EDITED, "sh", 'ruff check . >&2 || { echo "Blocked until this passes" >&2; exit 2; }'),
+        hook(BASH, 'cat >> "$HOME/commands.log"', **{"async": True}),
+        hook(BASH, 'cd "$CLAUDE_PROJECT_DIR" || exit 1; date'),
+        hook(
+            "PermissionRequest",
+            """jq -n '{hookSpecificOutput: {hookEventName: "PermissionRequest", decision: {behavior: "deny"}}}'""",
+        ),
+        script(
+            BASH,
+            "py",
+            """
+            import json, sys
+            try:
+                event = json.load(sys.stdin)
+            except ValueError as error:
+                print(f"Bad input: {error}", file=sys.stderr)
+                sys.exit(1)
+
+            def answer(decision):
+                body = {"permissionDecision": decision}
+                body["hookEventName"] = event["hook_event_name"]
+                print(json.dumps({"hookSpecificOutput": body}))
+                sys.exit(0)
+
+            if "sudo" in event["tool_input"]["command"]:
+                answer("deny")
+            print("nothing to object to")
+            """,
+        ),
+        script(
+            BASH,
+            "js",
+            """
+            async function main() {
+              const event = JSON.parse(await new Response(process.stdin).text());
+              if (!event.tool_input) return;
+              console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny' } }));
+            }
+            main().catch((error) => { console.error(error); process.exit(1); });
+            """,
+        ),
+    ],
+    "invalid-answer": [
+        hook(
+            "SessionStart",
+            """jq -n '{hookSpecificOutput: {hookEventName: "SessionStart", additionalContext: "x"}}'""",
+        ),
+        hook("Stop", """echo '{"systemMessage": "Done"}'"""),
+    ],
+    "silent-block": [
+        script(BASH, "sh", 'exec >&2\nif grep -q sudo; then echo "No"; exit 2; fi'),
+        script(BASH, "sh", 'if grep -q sudo; then\n  { echo "No"; echo "Ask"; } 1>&2\n  exit 2\nfi'),
+        script(BASH, "sh", 'say() { echo "$*" > /dev/stderr; }\nif grep -q sudo; then say No; exit 2; fi'),
+        script(BASH, "sh", "if grep -q sudo; then cat >&2 <<EOF\nNo\nEOF\nexit 2; fi"),
+        script(BASH, "sh", "bad=0\nif grep -q sudo; then echo No >&2; bad=1; fi\n[ $bad = 0 ] || exit 2"),
+        script(
+            BASH, "py", 'import logging, sys\nif sys.stdin.read():\n    logging.error("No")\n    sys.exit(2)'
+        ),
+        script(
+            BASH,
+            "py",
+            'from sys import exit, stderr, stdin\nif stdin.read():\n    print("No", file=stderr)\n    exit(2)',
+        ),
+        script(
+            BASH,
+            "py",
+            'import sys\nerr = sys.stderr\nif sys.stdin.read():\n    err.write("No")\n    sys.exit(2)',
+        ),
+        script(
+            BASH,
+            "js",
+            "const fail = (why) => console.error(why);\nif (process.stdin.read()) { fail('No'); process.exit(2); }",
+        ),
+        script(
+            BASH,
+            "js",
+            "if (process.stdin.read()) { process.exitCode = 2; require('fs').writeSync(2, 'No'); }",
+        ),
+    ],
+    "stop-loop": [
+        hook("Stop", "jq -e .stop_hook_active >/dev/null && exit 0; npm test >&2 || exit 2"),
+        hook("Stop", "npm test || true"),
+        script(
+            "Stop",
+            "py",
+            'import json, sys\nif not json.load(sys.stdin).get("stop_hook_active"):\n    print(\'{"decision": "block"}\')',
+        ),
+    ],
+    "no-terminal": [
+        hook("Notification", """jq -n '{terminalSequence: "\\u0007"}'"""),
+        script(BASH, "sh", "# /dev/tty is not available\nif grep -q /dev/tty; then echo No >&2; exit 2; fi"),
+        script(
+            BASH,
+            "py",
+            'import sys\nif "/dev/tty" in sys.stdin.read():\n    print("No", file=sys.stderr)\n    sys.exit(2)',
+        ),
+    ],
+    "worktree-path": [
+        hook("WorktreeCreate", 'd="$HOME/trees/$(jq -r .name)"; git worktree add "$d" >&2 && echo "$d"')
+    ],
+    "slow-hook": [
+        hook("Stop", "npm test"),
+        hook("SessionStart", "npx -y context-tool@latest"),
+        hook(EDITED, "npm test", **{"async": True}),
+        hook(BASH, "npm test >&2 || exit 2", **{"if": "Bash(git commit *)"}),
+        hook(EDITED, 'npx prettier --write "$(jq -r .tool_input.file_path)"'),
+        hook(EDITED, 'pytest -q "$(jq -r .tool_input.file_path)"'),
+        script(BASH, "sh", "jq -r .tool_input.command | grep -q '^git push' || exit 0\npytest >&2 || exit 2"),
+        script(EDITED, "sh", 'case "$(jq -r .tool_input.file_path)" in */package.json) npm install ;; esac'),
+    ],
+    "guard-disarmed": [
+        {**hook(BASH, GUARD, file=USER, timeout=30), **hook(BASH, GUARD, timeout=10)},
+        {**hook(BASH, GUARD, file=USER), **hook(BASH, GUARD, onFailure="block")},
+    ],
+    "runs-twice": [
+        {**hook("Stop", "date", file=USER), **hook("Stop", "date")},
+        {**KIT, KIT_HOOKS: settings("PreToolUse", "date", matcher="Read"), **hook(EDITS, "date")},
+        {PROJECT: settings("PreToolUse", *({**TRUE, "if": f"Bash({name} *)"} for name in ("git", "gh")))},
+        {"project/.claude/skills/ship/SKILL.md": SKILL.format("PreToolUse", "Bash", "date")},
+    ],
+    "racing-writers": [
+        {PROJECT: settings("PostToolUse", "black .", "prettier --write .", "eslint .", matcher="Edit")},
+        hook(EDITED, "ruff check --fix --unfixable F401 . && ruff format ."),
+    ],
+    "secret-in-settings": [
+        {LOCAL: {"env": {"SERVICE_API_KEY": "{{TOKEN}}"}}, USER: {"env": {"SERVICE_API_KEY": "{{TOKEN}}"}}},
+        {PROJECT: {"env": {"API_KEY": "your-key-here-123", "MAX_THINKING_TOKENS": "10000000"}}},
+        hook(BASH, "if grep -qE 'token=[a-z0-9]{20}|AKIA[0-9A-Z]{16}'; then echo No >&2; exit 2; fi"),
+    ],
+    "machine-path": [
+        hook("Stop", "date >> /home/kim/log", file=LOCAL),
+        hook("Stop", 'date >> "$HOME/.claude/log"; /usr/bin/env date >> "$CLAUDE_PROJECT_DIR"/home/kim/log'),
+    ],
+    "tracked-local": [{LOCAL: {"model": "opus"}, "sh": "git init -q"}],
+    "guard-gap": [hook("PreToolUse:Bash|PowerShell|Monitor", GUARD)],
+    "unheard-output": [hook(EDITED, 'if grep -q TODO; then echo "Warning: a TODO" >&2; exit 2; fi')],
+    "import-removal": [hook("Stop", "ruff check --fix .")],
+    "ignored-setting": [{"managed/managed-settings.json": {"allowManagedHooksOnly": True}}],
+    "unused-script": [script("Stop", "sh", "date")],
+}
