@@ -77,6 +77,8 @@ def test_allow_and_protect_take_paths_and_patterns(world):
         "rm docs/guide.md": "deny",
         "rm -r docs": "deny",
         "rm dist/*.map": "deny",
+        "rm -r dist": "deny",
+        "rm -r build": "pass",
         "rm dist/bundle.js": "pass",
     }
     check(world, expected, "allow=~/Downloads", "allow=notes/", "protect=docs/guide.md", "protect=*.map")

@@ -8,6 +8,7 @@ from hookctl.runtime.guards import rough_words
 from hookctl.runtime.guards.deletions import Deletion, deletions_by
 from hookctl.runtime.guards.disposable import is_cache, is_disposable
 from hookctl.runtime.guards.following import Reading
+from hookctl.runtime.guards.machine import paths_below
 from hookctl.runtime.guards.places import Places
 from hookctl.runtime.guards.verdict import ASK, DENY, Verdict, answer, listed
 from hookctl.runtime.guards.work import Work
@@ -124,7 +125,7 @@ class _Rules:
         if is_folder and not recursive:
             return None  # It can only fail, or remove an empty folder.
         loss = f"This would delete {places.shown(path)}"
-        if pattern := places.matching(self.call.values("protect"), path, or_above=is_folder):
+        if pattern := self._protecting(path, is_folder):
             return Verdict(DENY, f"{loss}, and {pattern} is protected", "Leave it, or ask the user to do it")
         allowed = places.matching(self.call.values("allow"), path)
         if (role := self._vital_role(path)) and not (allowed and role == "a system folder"):
@@ -143,6 +144,12 @@ class _Rules:
         names = f": {listed(lost)}" if lost != [inside + "/" * is_folder] else ""
         instead = "Commit or move what is worth keeping, or delete files by name"
         return Verdict(ASK, f"{loss}, with work that git cannot bring back{names}", instead)
+
+    def _protecting(self, path: str, is_folder: bool) -> str:
+        """The `protect` pattern that covers the path or something in it."""
+        patterns = self.call.values("protect")
+        paths = [path, *paths_below(path)] if patterns and is_folder else [path]
+        return next(filter(None, (self.places.matching(patterns, path) for path in paths)), "")
 
     def _vital_role(self, path: str) -> str:
         places = self.places

@@ -7,7 +7,7 @@ import os
 from hookctl.runtime.guards.accesses import accesses_by, only_counts
 from hookctl.runtime.guards.following import Reading
 from hookctl.runtime.guards.listings import GREP_VALUED
-from hookctl.runtime.guards.machine import entries, folders_below
+from hookctl.runtime.guards.machine import paths_below
 from hookctl.runtime.guards.protected import Protected, rough_paths
 from hookctl.runtime.guards.verdict import DENY, Verdict, answer
 from hookctl.runtime.shell import Arg, Command, Options, absolute
@@ -51,7 +51,9 @@ def _judge_search(command: Command, reading: Reading, protected: Protected) -> V
     files = [absolute(command.folder, path) for path in operands if path.sources]
     if everything if is_ripgrep else options.has("-r", "-R", "--recursive"):
         for root in operands or [Arg(".")]:
-            files += _files(absolute(command.folder, root), options.values("--exclude-dir"))
+            files += paths_below(
+                absolute(command.folder, root), options.values("--exclude-dir"), _MAX_FOLDERS
+            )
     files = [] if only_counts(options) else [path for path in files if protected.reason(path, False)]
     grep = ["egrep" if is_ripgrep else command.name, "-l"]
     grep += [name for name, _ in options.given if name in _MATCHING_OPTIONS]
@@ -63,8 +65,3 @@ def _judge_search(command: Command, reading: Reading, protected: Protected) -> V
     reason = protected.reason(path, False)
     loss = f"This search would print lines of {protected.places.shown(path)}, which {reason}"
     return Verdict(DENY, loss, "Leave that file out with --exclude, or use `git grep`")
-
-
-def _files(root: str, skipped: list[Arg]) -> list[str]:
-    folders = [os.path.join(root, folder) for folder in folders_below(root, skipped, _MAX_FOLDERS)]
-    return [folder + name for folder in folders for name in entries(folder)]

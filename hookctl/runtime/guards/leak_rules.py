@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
     Additions = dict[str, str]  # A file's path from the top of the checkout: the text that is added to it.
 
+_STAGING = ("add", "stage", "commit")
 _MAX_FILE = 5 << 20
 _DIFF = ("diff", "-U0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-prefix", "--no-relative", "-M")
 
@@ -89,30 +90,38 @@ def _committed(steps: list[GitCommand], top: str) -> Additions:
     staged = _additions(steps[-1].repository, "--cached")
     for git in steps:
         options = Options(git.arguments, COMMIT_VALUED if git.name == "commit" else "")
-        repository, paths = (
-            git.repository,
-            options.operands if is_known("".join(options.operands)) else [":/"],
-        )
-        if git.name == "commit" and paths and not options.has("-i", "--include"):
-            staged = {}
-        everything = options.has("-a", "-A", "--all", "-u", "--update") or git.name == "reset"
-        paths = [path for path in paths if path != "HEAD"] or ([":/"] if everything else [])
-        unstages = git.name in ("reset", "rm") or (git.name == "restore" and options.has("-S", "--staged"))
-        stages = git.name in ("add", "stage", "commit") and not (git.name == "add" and options.has("-n"))
-        if not paths or not (stages or unstages) or options.has("--soft"):
+        if not (paths := _paths_restaged(git, options)):
             continue
-        indexed = repository.names("ls-files", "--full-name", "--", *paths)
-        if unstages:
-            indexed += repository.names("ls-files", "--full-name", "-o", "--exclude-standard", "--", *paths)
-        staged = {name: staged[name] for name in staged.keys() - indexed}
-        if stages and repository.has_commit("HEAD"):
-            staged |= _additions(repository, "HEAD", "--", *paths)
-        elif stages:
-            staged |= _contents(top, indexed)
-        if git.name != "commit" and stages and not options.has("-u", "--update"):
-            ignore = [] if options.has("-f", "--force") else ["--exclude-standard"]
-            staged |= _contents(top, repository.names("ls-files", "--full-name", "-o", *ignore, "--", *paths))
+        if git.name == "commit" and options.operands and not options.has("-i", "--include"):
+            staged = {}  # It commits these paths alone.
+        covered = git.repository.names("ls-files", "--full-name", "-co", "--exclude-standard", "--", *paths)
+        staged = {name: staged[name] for name in staged.keys() - covered}
+        if git.name in _STAGING:
+            staged |= _from_working_tree(git, options, paths, top)
     return dict(sorted(staged.items()))
+
+
+def _paths_restaged(git: GitCommand, options: Options) -> list[str]:
+    """The paths whose entries in the index this step replaces or takes out."""
+    unstages = git.name in ("reset", "rm") or (git.name == "restore" and options.has("-S", "--staged"))
+    is_dry = git.name != "commit" and options.has("-n", "--dry-run", "--soft")
+    if is_dry or not (unstages or git.name in _STAGING):
+        return []
+    paths = [path if is_known(path) else ":/" for path in options.operands if path != "HEAD"]
+    everything = git.name == "reset" or options.has("-a", "-A", "--all", "-u", "--update")
+    return paths or ([":/"] if everything else [])
+
+
+def _from_working_tree(git: GitCommand, options: Options, paths: list[str], top: str) -> Additions:
+    repository = git.repository
+    if repository.has_commit("HEAD"):
+        tracked = _additions(repository, "HEAD", "--", *paths)
+    else:
+        tracked = _contents(top, repository.names("ls-files", "--full-name", "--", *paths))
+    if git.name == "commit" or options.has("-u", "--update"):
+        return tracked
+    ignore = [] if options.has("-f", "--force") else ["--exclude-standard"]
+    return tracked | _contents(top, repository.names("ls-files", "--full-name", "-o", *ignore, "--", *paths))
 
 
 def _first_committed(steps: list[GitCommand], top: str) -> Additions:

@@ -53,7 +53,7 @@ class Machine(Surroundings):
             if time.monotonic() > self._deadline:
                 return [UNKNOWN]
             if part == "**":  # As in zsh, which may be the user's shell.
-                paths = [path + below for path in paths for below in folders_below(absolute(folder, path))]
+                paths = [path + below for path in paths for below in _folders_below(absolute(folder, path))]
             else:
                 paths = [path + name + "/" for path in paths for name in _names(part, absolute(folder, path))]
         paths = paths if pattern.endswith("/") else [path[:-1] for path in paths]
@@ -126,14 +126,20 @@ class Machine(Surroundings):
 def _names(part: str, folder: str) -> list[str]:
     if not is_glob(part):
         return [part.replace("\\\\", "\0").replace("\\", "").replace("\0", "\\")]
-    return [name for name in entries(folder) if (name[0] != "." or part[0] == ".") and matches(part, name)]
+    return [name for name in _entries(folder) if (name[0] != "." or part[0] == ".") and matches(part, name)]
 
 
-def folders_below(root: str, skipped: Sequence[str] = (), limit: int = _MAX_FOLDERS) -> list[str]:
+def paths_below(root: str, skipped: Sequence[str] = (), limit: int = _MAX_FOLDERS) -> list[str]:
+    """Everything in `root` and in the nearest `limit` folders below it."""
+    folders = [os.path.join(root, folder) for folder in _folders_below(root, skipped, limit)]
+    return [folder + name for folder in folders for name in _entries(folder)]
+
+
+def _folders_below(root: str, skipped: Sequence[str] = (), limit: int = _MAX_FOLDERS) -> list[str]:
     """The empty path, then "a/", "a/b/" and so on, nearest first. Links, .git and caches are left out."""
     folders = [""]
     for folder in folders:
-        for name in entries(os.path.join(root, folder)):
+        for name in _entries(os.path.join(root, folder)):
             path = os.path.join(root, folder, name)
             if len(folders) >= limit:
                 return folders
@@ -147,7 +153,7 @@ def folders_below(root: str, skipped: Sequence[str] = (), limit: int = _MAX_FOLD
     return folders
 
 
-def entries(folder: str) -> list[str]:
+def _entries(folder: str) -> list[str]:
     try:
         return sorted(os.listdir(folder))
     except OSError:

@@ -58,14 +58,14 @@ class Places:
             return path[len(self.project) + 1 :].replace(os.sep, "/")
         return "~" + path[len(self.home) :] if self.home and is_within(path, self.home) else path
 
-    def matching(self, patterns: Iterable[str], path: str, or_above: bool = False) -> str:
-        """The first pattern that covers `path`; with `or_above`, also one for something below it.
+    def matching(self, patterns: Iterable[str], path: str) -> str:
+        """The first pattern that covers `path`.
 
         As in .gitignore, a bare name matches at any depth and a folder covers all that it holds.
         """
         for pattern in patterns:
             parts = self._pattern_parts(pattern.rstrip("/") or "/", path)
-            if _covers(parts, _parts(path), or_above and "**" not in parts):
+            if _covers(parts, _parts(path)):
                 return pattern
         return ""
 
@@ -85,11 +85,11 @@ def _parts(path: str) -> list[str]:
     return [part for part in path.replace(os.sep, "/").split("/") if part]
 
 
-def _covers(pattern: list[str], names: list[str], or_above: bool) -> bool:
+def _covers(pattern: list[str], names: list[str]) -> bool:
     from hookctl.runtime.patterns import matches
 
     if not pattern or not names:
-        return not pattern or or_above or pattern == ["**"]
+        return not pattern or pattern == ["**"]
     if pattern[0] == "**":
-        return any(_covers(pattern[1:], names[skip:], or_above) for skip in range(len(names)))
-    return matches(pattern[0], names[0]) and _covers(pattern[1:], names[1:], or_above)
+        return any(_covers(pattern[1:], names[skip:]) for skip in range(len(names)))
+    return matches(pattern[0], names[0]) and _covers(pattern[1:], names[1:])
