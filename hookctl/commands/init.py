@@ -7,11 +7,11 @@ import typer
 from hookctl.catalog.hook_table import Slot
 from hookctl.catalog.inventory import entry_of
 from hookctl.catalog.scope_edit import ScopeEdit
-from hookctl.catalog.targets import Target
+from hookctl.catalog.targets import Target, target_for
 from hookctl.claude.site import Site
 from hookctl.commands.add import note_idle, stage_templates
 from hookctl.commands.console import Console, can_prompt, counted
-from hookctl.commands.init_view import show_decision, show_outlook, show_verdicts
+from hookctl.commands.init_view import show_decision, show_next_steps, show_outlook, show_verdicts
 from hookctl.commands.options import DryRun, Format, Reveal, site_here
 from hookctl.commands.writing import Manner, change, conclude
 from hookctl.editing.plan import Plan
@@ -41,10 +41,17 @@ def init(
         raise HookctlError("init asks questions, and this is not a terminal", remedy)
     site, manner = site_here(), Manner(dry_run, format, reveal)
     outlook = look_at(site, keep_recipes=yes)
+    _check_editable(outlook)
     show_outlook(manner.console, outlook)
     works = _take_defaults(site, outlook, manner) if yes else _converse(site, outlook, manner)
     if not works:
         raise typer.Exit(1)
+
+
+def _check_editable(outlook: Outlook) -> None:
+    """A file that cannot be edited is reported before the questions, not after them."""
+    site = outlook.setup.site
+    change(site, lambda plan: ScopeEdit(plan, target_for(site, "project")), Manner(dry_run=True))
 
 
 def _take_defaults(site: Site, outlook: Outlook, manner: Manner) -> bool:
@@ -57,7 +64,11 @@ def _take_defaults(site: Site, outlook: Outlook, manner: Manner) -> bool:
         if recipe.target
     )
     conclude(plan, manner, _summary(decision))
-    return manner.dry_run or _prove(out, outlook, decision)
+    if manner.dry_run:
+        return True
+    works = _prove(out, outlook, decision)
+    show_next_steps(out, decision)
+    return works
 
 
 def _converse(site: Site, outlook: Outlook, manner: Manner) -> bool:
@@ -79,6 +90,7 @@ def _converse(site: Site, outlook: Outlook, manner: Manner) -> bool:
     with prompts.cancellable(out, "Stopped. The change stays; `hookctl undo` takes it back."):
         works = _prove(out, outlook, decision)
         wizard.offer_notification(out, outlook, decision)
+    show_next_steps(out, decision)
     return works
 
 
@@ -91,7 +103,8 @@ def _change(site: Site, decision: Decision, manner: Manner, shown: bool = False)
             _take_out(edit, decision)
             wanted = [(template, options) for place, template, options in decision.install if place == target]
             if wanted:
-                added[target] = stage_templates(site, edit, wanted, target.scope)
+                asked = "project" if target == target_for(site, "project") else target.scope
+                added[target] = stage_templates(site, edit, wanted, asked)
             else:
                 edit.finish()
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _MARKS = {"works": ("✓ ", "green"), "fails": ("✗ ", "red"), "untried": ("- ", "yellow")}
 _MAX_LANGUAGES = 4
-_MIN_REMARK = 24  # With fewer columns than this left, a remark goes below its row.
+_MIN_REMARK = 21  # With fewer columns than this left, a remark goes below its row.
 
 
 def show_outlook(out: Console, outlook: Outlook) -> None:
@@ -56,6 +56,15 @@ def show_verdicts(out: Console, verdicts: Iterable["Verdict"], width: int) -> bo
         out.stream.flush()
         states.add(state)
     return "fails" not in states
+
+
+def show_next_steps(out: Console, decision: Decision) -> None:
+    if not decision.install:
+        return
+    out.line()
+    for target in (target for target in decision.targets if target.scope == "project"):
+        out.paragraph(f"Commit {out.path(target.folder)}/ to share these. Teammates need only Python 3.9.")
+    out.paragraph("`hookctl list` shows what runs; `hookctl init` again changes the choice.", "dim")
 
 
 def _row(out: Console, mark: tuple[str, str], columns: str, remark: str) -> None:

@@ -94,7 +94,9 @@ def create_hook(
     entry = custom_entry(event, matcher, {"command": command_for(target, path), "timeout": timeout})
     example = example_for(name, event, matcher)
     if example.form is Form.WORKTREE:
-        notes.append("This hook now makes every worktree. Trying it makes a real one, named example.")
+        notes.append(
+            "This hook now makes every worktree. Trying it makes a real one, on a branch named example."
+        )
     added: dict[Target, list[Slot]] = {}
 
     def build(plan: Plan) -> None:

@@ -32,7 +32,7 @@ def start_hook(out: Console, site: Site) -> None:
     event = ask_for_event(out)
     tools = [Row(*tool) for tool in _TOOLS.items()]
     matcher = prompts.select(out, "For which tools?", tools) if event in TOOL_EVENTS else "*"
-    name = prompts.text(out, "Its name?", name_flaw)
+    name = prompts.typed(out, "Its name?", name_flaw)
     scope = ask_for_scope(out, "Where does it go?")
     out.line()
     create_hook(site, name, event, None if matcher == "*" else matcher, "python", scope, Manner())
@@ -46,8 +46,8 @@ def start_skill(out: Console, site: Site) -> None:
             return "Use a-z, 0-9 and -."
         return "That skill exists." if skill_path(target, name).exists() else ""
 
-    name = prompts.text(out, "Its name, as you will type it after /?", objection)
-    description = prompts.text(
+    name = prompts.typed(out, "Its name, as you will type it after /?", objection)
+    description = prompts.typed(
         out, "What does it do, and when?", lambda text: "" if text else "One sentence."
     )
     path = skill_path(target, name)

@@ -1,5 +1,6 @@
 """Questions in a terminal. Import this only after `can_prompt`: questionary is slow to load."""
 
+import sys
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,7 +8,17 @@ from typing import Any, NamedTuple
 
 import questionary
 import typer
+from prompt_toolkit.filters import is_done, to_filter
+from prompt_toolkit.layout import (
+    ConditionalContainer,
+    Dimension,
+    FormattedTextControl,
+    HSplit,
+    ScrollOffsets,
+    Window,
+)
 from prompt_toolkit.output import ColorDepth
+from questionary.prompts.common import InquirerControl
 
 from hookctl.commands.console import Console, pad
 
@@ -20,17 +31,20 @@ _STYLE = questionary.Style(
         ("separator", "bold"),
         ("instruction", "fg:ansibrightblack"),
         ("aside", "fg:ansibrightblack"),
+        ("validation-toolbar", "fg:ansiyellow bg:default"),
     ]
 )
-_NARROW = 60  # Below this many columns, what follows a row's name gets a line of its own.
+_NARROW = 60  # Below this many columns, a row's remark gets lines of its own.
+_ROWS_AROUND = 10  # What a list leaves free: for its question, its footer, and the lines before it.
+_SHORT = 5  # A list of this many rows fits any screen.
 _INTERRUPTED = 130
 
 
 class Row(NamedTuple):
     name: str
     remark: str = ""
+    about: str = ""  # Shown below the list while the pointer is here, and in place of a missing remark.
     ticked: bool = False
-    faint: bool = True  # Whether the remark is an aside, or is there to be read.
 
 
 @contextmanager
@@ -43,72 +57,107 @@ def cancellable(out: Console, message: str = "Cancelled: nothing was written.") 
 
 
 def checklist(
-    out: Console, question: str, sections: Mapping[str, Sequence[Row]], objection: Callable[[list[str]], str]
+    out: Console, text: str, sections: Mapping[str, Sequence[Row]], objection: Callable[[list[str]], str]
 ) -> list[str]:
     """The names that are ticked at the end. Enter does nothing while there is an `objection`."""
-    width = max(len(row.name) for rows in sections.values() for row in rows)
+    every = [row for rows in sections.values() for row in rows]
     choices: list[questionary.Choice] = []
     for heading, rows in sections.items():
         choices += [questionary.Separator(heading)] if rows else []
-        choices += (
-            questionary.Choice(_title(out, row, 5, width), row.name, checked=row.ticked) for row in rows
-        )
-    keys = "\n  ↑↓ move · space ticks · enter goes on"
-    names: list[str] = _ask(
+        choices += (_choice(out, row, every, margin=5) for row in rows)
+    question = _question(
         out,
         questionary.checkbox,
-        question,
+        text,
         choices=choices,
-        instruction=keys,
+        instruction="\n  ↑↓ move · space ticks · enter goes on",
         validate=lambda names: objection(names) or True,
     )
-    _echo(out, question, ", ".join(names) or "none")
+    names: list[str] = _scrolling(out, question, every).unsafe_ask()
+    _echo(out, text, ", ".join(names) or "none")
     return names
 
 
-def select(out: Console, question: str, rows: Sequence[Row]) -> str:
+def select(out: Console, text: str, rows: Sequence[Row]) -> str:
     """The name of one row. The pointer starts at the first."""
-    width = max(len(row.name) for row in rows)
-    choices = [questionary.Choice(_title(out, row, 3, width), row.name) for row in rows]
-    name: str = _ask(out, questionary.select, question, choices=choices, instruction=" ")
-    _echo(out, question, name)
+    choices = [_choice(out, row, rows, margin=3) for row in rows]
+    question = _question(out, questionary.select, text, choices=choices, instruction=" ")
+    name: str = (_scrolling(out, question, rows) if len(rows) > _SHORT else question).unsafe_ask()
+    _echo(out, text, name)
     return name
 
 
-def confirm(out: Console, question: str, default: bool = True) -> bool:
+def confirm(out: Console, text: str, default: bool = True) -> bool:
     # Enter is needed after y or n: people press it anyway, and it must not answer the next question.
-    answer: bool = _ask(out, questionary.confirm, question, default=default, auto_enter=False)
-    _echo(out, question, "yes" if answer else "no")
+    answer: bool = _question(out, questionary.confirm, text, default=default, auto_enter=False).unsafe_ask()
+    _echo(out, text, "yes" if answer else "no")
     return answer
 
 
-def text(out: Console, question: str, objection: Callable[[str], str] = lambda _: "") -> str:
-    answer: str = _ask(
-        out, questionary.text, question, validate=lambda typed: objection(typed.strip()) or True
-    )
-    _echo(out, question, answer.strip())
-    return answer.strip()
+def typed(out: Console, text: str, objection: Callable[[str], str]) -> str:
+    def check(answer: str) -> str | bool:
+        return objection(answer.strip()) or True
+
+    question = _question(out, questionary.text, text, validate=check, validate_while_typing=False)
+    answer: str = question.unsafe_ask().strip()
+    _echo(out, text, answer)
+    return answer
 
 
-def _ask(out: Console, kind: Callable[..., questionary.Question], question: str, **settings: Any) -> Any:
-    wrapped = "\n  ".join(textwrap.wrap(out.clean(question), out.width - 3))
+def drop_typeahead() -> None:
+    """A key that was pressed during a wait is no answer to a question that nobody has seen."""
+    if sys.platform != "win32":
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
+
+
+def _question(
+    out: Console, kind: Callable[..., questionary.Question], text: str, **settings: Any
+) -> questionary.Question:
+    around = "?  (Y/n) Yes" if kind is questionary.confirm else "?   "
+    wrapped = "\n  ".join(textwrap.wrap(out.clean(text), out.width - len(around)))
     depth = None if out.colour else ColorDepth.MONOCHROME
-    return kind(wrapped, style=_STYLE, color_depth=depth, erase_when_done=True, **settings).unsafe_ask()
+    return kind(wrapped, style=_STYLE, color_depth=depth, erase_when_done=True, **settings)
 
 
-def _echo(out: Console, question: str, answer: str) -> None:
+def _echo(out: Console, text: str, answer: str) -> None:
     """What stays on the screen of a question: questionary's own record does not wrap."""
-    if len(question) + len(answer) + 3 < out.width:
-        out.line(("? ", "cyan"), (question, "bold"), " ", (answer, "cyan"))
+    if len(text) + len(answer) + 3 < out.width:
+        out.line(("? ", "cyan"), (text, "bold"), " ", (answer, "cyan"))
     else:
-        out.paragraph(question, "bold", label=("? ", "cyan"))
+        out.paragraph(text, "bold", label=("? ", "cyan"))
         out.paragraph(answer, "cyan", indent=2)
 
 
-def _title(out: Console, row: Row, margin: int, width: int) -> list[tuple[str, str]]:
-    style = "class:aside" if row.faint else ""
-    if out.width >= _NARROW or not row.remark:
-        return [("", pad(row.name, width + 2)), (style, out.fit(row.remark, out.width - margin - width - 3))]
-    indent = " " * (margin + 1)
-    lines = textwrap.wrap(out.clean(row.remark), out.width - margin - 2, max_lines=2, placeholder="…")
-    return [("", row.name), (style, "".join(f"\n{indent}{line}" for line in lines))]
+def _choice(out: Console, row: Row, rows: Sequence[Row], margin: int) -> questionary.Choice:
+    """`margin` is what questionary puts before the name."""
+    width = max(len(other.name) for other in rows) + 2
+    if out.width >= _NARROW:
+        remark = out.fit(row.remark or row.about, out.width - margin - width - 1)
+        title = [("", pad(row.name, width)), ("" if row.remark else "class:aside", remark)]
+    else:
+        lines = textwrap.wrap(out.clean(row.remark), out.width - margin - 2)
+        title = [("", row.name), ("class:aside", "".join(f"\n{' ' * margin} {line}" for line in lines))]
+    return questionary.Choice(title, row.name, checked=row.ticked)
+
+
+def _scrolling(out: Console, question: questionary.Question, rows: Sequence[Row]) -> questionary.Question:
+    """Keep a long list from filling the screen, and say below it what the pointer is at."""
+    app = question.application
+    window = next(one for one in app.layout.find_all_windows() if isinstance(one.content, InquirerControl))
+    control, container = window.content, app.layout.container
+    assert isinstance(control, InquirerControl) and isinstance(container, HSplit)
+    window.height = lambda: Dimension(max=max(5, app.output.get_size().rows - _ROWS_AROUND))
+    window.dont_extend_height = to_filter(True)
+    window.scroll_offsets = ScrollOffsets(top=1, bottom=2)
+    names = [row.name for row in rows]
+
+    def footer() -> str:
+        index = names.index(str(control.get_pointed_at().value))
+        text = f"{index + 1} of {len(rows)}  {out.clean(rows[index].about)}"
+        return "".join(f"\n   {line}" for line in textwrap.wrap(text, out.width - 4))
+
+    below = Window(FormattedTextControl(footer, "class:aside"), dont_extend_height=True)
+    container.children.insert(-1, ConditionalContainer(below, ~is_done))
+    return question

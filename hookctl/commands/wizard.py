@@ -29,7 +29,7 @@ def ask_for_decision(out: Console, outlook: Outlook) -> Decision:
     # A template that is left out cannot stand in for another pasted hook either.
     while left_out := doubled(ticked, [recipe for recipe in outlook.recipes if recipe not in replaced]):
         for name, recipe in left_out.items():
-            out.note(f"Left out {name}: your hook {recipe.hook.id} stays, and does the same job.")
+            out.note(f"Left out {name}: it would overlap with your hook {recipe.hook.id}.")
         ticked = [offer for offer in ticked if offer.name not in left_out]
         replaced = [recipe for recipe in replaceable(outlook, ticked) if recipe in replaced]
     new = [offer.template for offer in ticked if not offer.installed]
@@ -41,7 +41,7 @@ def pick_templates(out: Console, outlook: Outlook) -> list[str]:
     """Templates to add, from a list in which nothing is ticked."""
     sections = {
         heading: [
-            Row(offer.name, offer.reason if offer.installed else offer.template.summary)
+            Row(offer.name, offer.reason if offer.installed else "", offer.template.summary)
             for offer in outlook.offers
             if offer.template.category == category
         ]
@@ -61,6 +61,7 @@ def offer_notification(out: Console, outlook: Outlook, decision: Decision) -> No
     site = outlook.setup.site
     for template in (template for _, template, _ in decision.install if "Notification" in template.events):
         out.line()
+        prompts.drop_typeahead()
         if not prompts.confirm(out, "Send a test notification?"):
             continue
         said = {message.kind: message.text for message in send_test(site, template).outcome.messages}
@@ -85,16 +86,12 @@ def ask_for_scope(out: Console, question: str, scopes: Iterable[str] = _SCOPES) 
 
 
 def _ask_for_ticks(out: Console, outlook: Outlook) -> list[Offer]:
-    fitting = [offer for offer in outlook.offers if offer.recommended and not offer.installed]
-    others = [offer for offer in outlook.offers if not offer.recommended]
-    sections = {
-        "Installed": [Row(o.name, o.reason, ticked=True, faint=False) for o in outlook.offers if o.installed],
-        "Recommended": [Row(o.name, o.reason, ticked=not outlook.is_set_up, faint=False) for o in fitting],
-        "Also available": [
-            Row(offer.name, offer.reason or offer.template.summary, faint=not offer.reason)
-            for offer in sorted(others, key=lambda offer: not offer.reason)
-        ],
-    }
+    sections: dict[str, list[Row]] = {"Installed": [], "Recommended": [], "Also available": []}
+    for offer in sorted(outlook.offers, key=lambda offer: not offer.reason):
+        heading = "Installed" if offer.installed else "Recommended" if offer.recommended else "Also available"
+        # A second run starts from the present state, so that Enter alone changes nothing.
+        ticked = bool(offer.installed) or (offer.recommended and not outlook.is_set_up)
+        sections[heading].append(Row(offer.name, offer.reason, offer.template.summary, ticked))
 
     def named(names: list[str]) -> list[Offer]:
         return [offer for offer in outlook.offers if offer.name in names]
@@ -126,6 +123,8 @@ def _ask_for_scopes(out: Console, outlook: Outlook, templates: list[Template]) -
     for template in templates:
         groups.setdefault((template.scope, template.guard), []).append(template)
     scopes: dict[str, str] = {}
+    if groups:
+        out.line()
     for (usual, _), group in groups.items():
         *kinds, last = dict.fromkeys(_KINDS.get(template.category, "helpers") for template in group)
         question = f"Where do the {', '.join(kinds) + ' and ' if kinds else ''}{last} go?"

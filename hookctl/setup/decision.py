@@ -63,7 +63,7 @@ def decide(
     for offer in (offer for offer in ticked if not offer.installed):
         inherited = inherited_target(offer.template, replaced)
         target = inherited or target_for(outlook.setup.site, scopes[offer.name])
-        would_fall_short = inherited and (target.scope == "user" or not offer.signed)
+        would_fall_short = inherited and (target.scope == "user" or not offer.sighting)
         install.append(
             (target, offer.template, {**detect_of(offer.template).replacing} if would_fall_short else {})
         )

@@ -32,6 +32,7 @@ class Detect(NamedTuple):
     tick: bool = True  # Whether a sign ticks it, or only explains it.
     rewrites: Sequence[str] = ()  # File extensions. Two templates that share one are rivals.
     runs: str = ""  # A regular expression for the command with which a pasted hook does this job.
+    yields_to: str = ""  # The same for a command that it would collide with, and cannot replace.
     greps: Sequence[str] = ()  # The word that a pasted guard looks for, then those that may go with it.
     replacing: Mapping[str, Value] = {}  # What it needs to reach as far as a pasted hook did.
     proofs: Sequence[Proof] = ()

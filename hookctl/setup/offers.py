@@ -13,7 +13,7 @@ from hookctl.claude.loader import Setup
 from hookctl.claude.site import Site
 from hookctl.setup.detect import are_rivals, detect_of
 from hookctl.setup.recipes import Recipe, find_recipes
-from hookctl.setup.survey import Survey
+from hookctl.setup.survey import Sighting, Survey
 
 
 class Claim(IntEnum):
@@ -30,7 +30,7 @@ class Offer(NamedTuple):
     template: Template
     claim: Claim
     reason: str = ""
-    signed: bool = False  # Whether the project shows a sign of it, whatever the claim.
+    sighting: Sighting | None = None  # The project's sign of it, whatever the claim.
     installed: tuple[Target, ...] = ()
 
     @property
@@ -95,7 +95,7 @@ def _fitting(template: Template, survey: Survey) -> Offer:
     detect = detect_of(template)
     for claim, signs in ((Claim.SIGN, detect.all_signs), (Claim.HINT, [detect.hints])):
         if sighting := survey.find(*signs):
-            return Offer(template, claim if detect.tick else Claim.NONE, str(sighting), signed=True)
+            return Offer(template, claim if detect.tick else Claim.NONE, str(sighting), sighting)
     return Offer(template, Claim.SIGN if detect.always else Claim.NONE, detect.always)
 
 
@@ -104,7 +104,7 @@ def _beside_recipes(offer: Offer, recipes: list[Recipe]) -> Offer:
     overlapping = [recipe for recipe in recipes if recipe.overlaps(offer.template)]
     staying = next((recipe for recipe in overlapping if not recipe.target), None)
     if staying and not offer.template.guard:  # A second guard does no harm.
-        reason = f"hook {staying.hook.id} already does this" if offer.recommended else offer.reason
+        reason = f"would overlap with your hook {staying.hook.id}" if offer.recommended else offer.reason
         return offer._replace(claim=Claim.NONE, reason=reason)
     for recipe in overlapping:
         if recipe.target and offer.template in recipe.templates:
@@ -112,10 +112,14 @@ def _beside_recipes(offer: Offer, recipes: list[Recipe]) -> Offer:
     return offer
 
 
+def _rank(offer: Offer) -> tuple[Claim, int]:
+    return offer.claim, offer.sighting.path.count("/") if offer.sighting else 0
+
+
 def _without_rivals(offers: list[Offer]) -> list[Offer]:
     winners: list[Offer] = []
     losers = {}
-    for offer in sorted((offer for offer in offers if offer.recommended), key=lambda offer: offer.claim):
+    for offer in sorted((offer for offer in offers if offer.recommended), key=_rank):
         rival = next((winner for winner in winners if are_rivals(winner.template, offer.template)), None)
         if rival and not offer.installed:
             reason = f"{rival.name} formats the same files"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ _PLUMBING = {
     *("command", "which", "type", *_GREPS),
 }
 _RUNNER = r"^(?:(?:pnpm|yarn|bun)(?: run)?|npm run|python[\d.]* -m) "
-_FORMAT_TASK = r"(?:(?:make|just|task) )?(?:fmt|format)(?: |$)"  # With which tool, it does not say.
+_FORMAT_TASK = r"(?:(?:make|just|task) )?(?:fmt|format)"  # With which tool, it does not say.
 _SIDE_EFFECTS = r"subprocess|\bos\b|open\(|exit|child_process|exec|write|https?:"
 _NOT_WORDS = r"\[\[:\w+:\]\]|\[[^]]*\]|\\[a-zA-Z]|(?<![a-zA-Z])--?[a-zA-Z-]+|\bBash\b|\bnull\b"
 _MAX_SCRIPTS = 8
@@ -32,7 +33,7 @@ _MAX_SCRIPTS = 8
 
 class Recipe(NamedTuple):
     hook: Hook
-    templates: list[Template]  # Those whose job it does.
+    templates: list[Template]  # Those whose job it does, or that would collide with it.
     target: Target | None  # Where it is written, if the templates can take its place.
     scripts: list[Path]
 
@@ -102,13 +103,18 @@ def _jobs(reading: _Reading, templates: list[Template]) -> tuple[list[Template],
     done, other_lines, other_words = [], set(lines), set(words)
     for template in templates:
         detect = detect_of(template)
-        own = {line for line in lines if detect.runs and re.match(rf"(?:{detect.runs})(?: |$)", line)}
+        own = _starting_with(detect.runs, lines)
         guards = bool(detect.greps) and detect.greps[0] in words
-        if own or guards or (detect.rewrites and _may_format(template, lines, programs)):
+        may_format = detect.rewrites and _may_format(template, lines, programs)
+        if own or guards or may_format or _starting_with(detect.yields_to, lines):
             done.append(template)
             other_lines -= own
             other_words -= set(detect.greps)
     return done, not (other_lines or other_words or any(map(_writes_a_file, reading.commands)))
+
+
+def _starting_with(pattern: str, lines: list[str]) -> set[str]:
+    return {line for line in lines if pattern and re.match(rf"(?:{pattern})(?: |$)", line)}
 
 
 def _line(command: Command) -> str:
@@ -127,9 +133,8 @@ def _only_carries(code: Code) -> bool:
 def _may_format(template: Template, lines: list[str], programs: list[str]) -> bool:
     """Whether a task, or a script that is not shell, seems to run the template's formatter."""
     named = rf"""["'](?:npx )?(?:{"|".join(template.requires)})["' ]"""
-    return any(re.match(_FORMAT_TASK, line) for line in lines) or any(
-        re.search(named, text) for text in programs if template.requires
-    )
+    in_program = bool(template.requires) and any(re.search(named, text) for text in programs)
+    return in_program or bool(_starting_with(_FORMAT_TASK, lines))
 
 
 def _writes_a_file(command: Command) -> bool:
@@ -149,6 +154,8 @@ def _words_looked_for(reading: _Reading) -> set[str]:
 def _patterns_of(command: Command) -> Sequence[str]:
     if command.name == "jq":
         return re.findall(r'(?:test|contains|startswith)\("(.*?)"', " ".join(command.arguments))
+    if command.name in ("[", "test"):
+        return [word for before, word in pairwise(command.arguments) if before in ("=", "==", "!=")]
     if command.name not in _GREPS:
         return []
     options = shell.Options(command.arguments, "-e --regexp -f --file -m")
@@ -166,8 +173,6 @@ def _shell_patterns(text: str) -> Iterator[str]:
         return
     for node in shell.nodes(tree):
         if isinstance(node, shell.Compound) and node.keyword in ("case", "[["):
-            before = [None, *(word.literal for word in node.words)]
-            for previous, word in zip(before, node.words, strict=False):
-                is_pattern = word is not node.words[0] and (node.keyword == "case" or "=" in (previous or ""))
-                if is_pattern:
+            for before, word in pairwise(node.words):
+                if node.keyword == "case" or "=" in (before.literal or ""):
                     yield shell.UNKNOWN if word.literal is None else word.literal

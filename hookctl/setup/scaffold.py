@@ -25,12 +25,11 @@ quoted() { python3 -I -c 'import json, sys; print(json.dumps(sys.argv[1]))' "$1"
 _PYTHON_WORKTREE = """\
 path = Path(os.environ["CLAUDE_PROJECT_DIR"], ".claude", "worktrees", name)
 if not path.exists():
-    command = ["git", "worktree", "add", "-b", f"worktree-{name}", str(path)]
-    subprocess.run(command, stdout=sys.stderr, check=True)
+    subprocess.run(["git", "worktree", "add", str(path)], stdout=sys.stderr, check=True)
 print(path)"""
 _SHELL_WORKTREE = """\
 path="$CLAUDE_PROJECT_DIR/.claude/worktrees/$name"
-[ -d "$path" ] || git worktree add -b "worktree-$name" "$path" >&2 || exit 1
+[ -d "$path" ] || git worktree add "$path" >&2 || exit 1
 printf '%s\\n' "$path\""""
 
 
