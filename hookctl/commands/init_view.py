@@ -63,7 +63,9 @@ def show_next_steps(out: Console, decision: Decision) -> None:
         return
     out.line()
     for target in (target for target in decision.targets if target.scope == "project"):
-        out.paragraph(f"Commit {out.path(target.folder)}/ to share these. Teammates need only Python 3.9.")
+        out.paragraph(
+            f"Commit {out.path(target.folder)}/ to share these. Teammates need Python 3.9, but not hookctl."
+        )
     out.paragraph("`hookctl list` shows what runs; `hookctl init` again changes the choice.", "dim")
 
 

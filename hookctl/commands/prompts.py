@@ -95,13 +95,13 @@ def confirm(out: Console, text: str, default: bool = True) -> bool:
 
 
 def typed(out: Console, text: str, objection: Callable[[str], str]) -> str:
-    def check(answer: str) -> str | bool:
-        return objection(answer.strip()) or True
-
-    question = _question(out, questionary.text, text, validate=check, validate_while_typing=False)
-    answer: str = question.unsafe_ask().strip()
-    _echo(out, text, answer)
-    return answer
+    """A line of text. The question is asked again while there is an `objection`."""
+    while True:
+        answer: str = _question(out, questionary.text, text).unsafe_ask().strip()
+        _echo(out, text, answer)
+        if not (flaw := objection(answer)):
+            return answer
+        out.note(flaw)
 
 
 def drop_typeahead() -> None:

@@ -103,7 +103,7 @@ def _ask_for_ticks(out: Console, outlook: Outlook) -> list[Offer]:
 
 def _clash(offers: list[Offer]) -> str:
     pair = first_clash(offers)
-    return f"{pair[0].name} and {pair[1].name} format the same files." if pair else ""
+    return f"Use {pair[0].name} or {pair[1].name}, not both." if pair else ""
 
 
 def _may_replace(out: Console, recipe: Recipe) -> bool:

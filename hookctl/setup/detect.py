@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from hookctl.catalog.template import MANIFEST, Template, Value
 from hookctl.errors import HookctlError
 
+# A glob for a file's name, and one or more regular expressions for its text.
+Signs = Mapping[str, str | list[str]]
+
 
 class Proof(NamedTuple):
     """One firing in a scratch repository, and what must come of it."""
@@ -13,7 +16,7 @@ class Proof(NamedTuple):
     shows: str = "ran without an error"
     # For a template that can use one of several programs: which, and the signs of a project that does.
     needs: str = ""
-    signs: Mapping[str, str] = {}
+    signs: Signs = {}
     files: Mapping[str, str] = {}  # Committed before the event.
     changes: Mapping[str, str] = {}  # Written after the commit.
     options: Mapping[str, Value] = {}
@@ -27,8 +30,8 @@ class Proof(NamedTuple):
 
 class Detect(NamedTuple):
     always: str = ""  # Why it fits every project.
-    signs: Mapping[str, str] = {}  # A glob for a file's name -> a regular expression for its text.
-    hints: Mapping[str, str] = {}  # Signs that lose to those of a rival formatter.
+    signs: Signs = {}
+    hints: Signs = {}  # Signs that lose to those of a rival formatter.
     tick: bool = True  # Whether a sign ticks it, or only explains it.
     rewrites: Sequence[str] = ()  # File extensions. Two templates that share one are rivals.
     runs: str = ""  # A regular expression for the command with which a pasted hook does this job.
@@ -38,7 +41,7 @@ class Detect(NamedTuple):
     proofs: Sequence[Proof] = ()
 
     @property
-    def all_signs(self) -> list[Mapping[str, str]]:
+    def all_signs(self) -> list[Signs]:
         return [self.signs, *(proof.signs for proof in self.proofs)]
 
 

@@ -4,7 +4,7 @@ import fnmatch
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from hookctl.claude.site import Site
 from hookctl.files.document import MAX_BYTES
 from hookctl.files.tree import DISK, Unreadable
 from hookctl.runtime.project import DEPENDENCY_FOLDERS
+from hookctl.setup.detect import Signs
 
 MAX_DEPTH = 4
 # What lies in these says nothing about the tools that the project itself uses.
@@ -71,12 +72,13 @@ class Survey:
             counts[language] += self._suffixes[suffix]
         return [language for language, count in counts.most_common() if count]
 
-    def find(self, *tables: Mapping[str, str]) -> Sighting | None:
+    def find(self, *tables: Signs) -> Sighting | None:
         """The sign nearest to the project's top; among equals, the first."""
         candidates = [
             (path, pattern)
             for signs in tables
-            for glob, pattern in signs.items()
+            for glob, patterns in signs.items()
+            for pattern in ([patterns] if isinstance(patterns, str) else patterns)
             for name in fnmatch.filter(self._paths, glob)
             for path in self._paths[name]
         ]

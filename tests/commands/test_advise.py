@@ -89,7 +89,7 @@ def test_a_skill_is_started_but_never_overwritten(box):
     steps = [
         ("Where does",),
         ("Its name", "ship"),
-        ("That skill exists", "-", "2"),
+        (r"That skill exists.\n\? Its name", "ship-2"),
         ("What does it", "Ships: all"),
     ]
     assert "then type /ship-2." in converse(box, 2, *steps)

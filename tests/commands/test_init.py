@@ -71,7 +71,7 @@ def test_yes_whole_output(shop):
         "✓ protect-files N ms  refused to read .env\n"
         "✓ rm-guard N ms  refused `rm -rf .git`\n"
         "✓ secret-scan N ms  refused to write a made-up key\n\n"
-        "Commit .claude/ to share these. Teammates need only Python 3.9.\n"
+        "Commit .claude/ to share these. Teammates need Python 3.9, but not hookctl.\n"
         "`hookctl list` shows what runs; `hookctl init` again changes the choice.\n"
     )
     assert not (shop.home / ".claude").exists()
@@ -210,7 +210,7 @@ def test_two_formatters_for_the_same_files_are_refused(shop):
     with wizard(shop) as terminal:
         point_at(terminal, "black")
         terminal.press("Space", "Enter", pause=0)
-        terminal.wait("black and ruff-format format the same files")
+        terminal.wait("Use black or ruff-format, not both")
 
 
 def test_a_second_run_shows_the_present_state_and_unticks(shop):

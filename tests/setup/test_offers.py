@@ -26,7 +26,10 @@ def pasted(command):
     ("files", "expected"),
     [
         ({"main.py": ""}, {}),
-        ({"api/pyproject.toml": "[tool.ruff]\n"}, {"ruff-format": "found [tool.ruff] in api/pyproject.toml"}),
+        (
+            {"api/pyproject.toml": 'dev = ["ruff"]\n[tool.ruff]\n'},
+            {"ruff-format": "found [tool.ruff] in api/pyproject.toml"},
+        ),
         (
             {"pyproject.toml": b"\xef\xbb\xbf[tool.black]\r\n"},
             {"black": "found [tool.black] in pyproject.toml"},
