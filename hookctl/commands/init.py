@@ -58,11 +58,11 @@ def _take_defaults(site: Site, outlook: Outlook, manner: Manner) -> bool:
     out, decision = manner.console, default_decision(outlook)
     show_decision(out, outlook, decision, with_reasons=True)
     plan = _change(site, decision, manner)
-    plan.notes += (
-        f"Kept your hook {recipe.hook.id}. In a terminal, `hookctl init` offers to replace it."
-        for recipe in outlook.recipes
-        if recipe.target
-    )
+    for recipe in outlook.recipes:
+        if recipe.target:
+            plan.notes.append(f"Kept your hook {recipe.hook.id}. Without --yes, init offers to replace it.")
+        elif not all(template.guard for template in recipe.templates):
+            plan.notes.append(f"Added nothing that would overlap with your hook {recipe.hook.id}.")
     conclude(plan, manner, _summary(decision))
     if manner.dry_run:
         return True

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from hookctl.claude.extensions import Extension
 from hookctl.claude.loader import Setup
 from hookctl.claude.site import Site
+from hookctl.claude.trust import state_of
 from hookctl.files.document import read_json
 from hookctl.files.frontmatter import Markdown, read_markdown
 from hookctl.files.values import Json, as_list, as_object, value_at
 
 CHARACTERS_PER_TOKEN = 4  # A rule of thumb for English.
 _MAX_DESCRIPTION = 1536  # Claude Code cuts a longer one.
-_MAX_STATE_BYTES = 256 * 1024 * 1024
 _MAX_RULE_DEPTH = 5
 
 
@@ -73,7 +73,7 @@ def _markdown_below(site: Site, folder: Path, depth: int) -> Iterator[Path]:
 
 def _servers(setup: Setup) -> list[str]:
     site = setup.site
-    state = _json(site, site.config if site.env.get("CLAUDE_CONFIG_DIR") else site.home, ".claude.json")
+    state = state_of(site)
     top = site.repository.main_root if site.repository else site.start
     project = as_object(value_at(state, ("projects", top.as_posix())))
     shared = [_json(site, folder, ".mcp.json") for folder in (site.start, *site.start.parents)]
@@ -91,5 +91,5 @@ def _servers(setup: Setup) -> list[str]:
 
 
 def _json(site: Site, folder: Path | None, name: str) -> Json:
-    document = folder and read_json(site.tree, folder / name, _MAX_STATE_BYTES)
+    document = folder and read_json(site.tree, folder / name)
     return as_object(document.value) if document else {}

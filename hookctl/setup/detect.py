@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from hookctl.catalog.template import MANIFEST, Template, Value
 from hookctl.errors import HookctlError
 
-# A glob for a file's name, and one or more regular expressions for its text.
-Signs = Mapping[str, str | list[str]]
+Patterns = str | list[str]
+Signs = Mapping[str, Patterns]  # A glob for a file's name, and regular expressions for its text.
 
 
 class Proof(NamedTuple):
@@ -16,7 +16,7 @@ class Proof(NamedTuple):
     shows: str = "ran without an error"
     # For a template that can use one of several programs: which, and the signs of a project that does.
     needs: str = ""
-    signs: Signs = {}
+    signs: Mapping[str, Patterns] = {}
     files: Mapping[str, str] = {}  # Committed before the event.
     changes: Mapping[str, str] = {}  # Written after the commit.
     options: Mapping[str, Value] = {}
@@ -30,8 +30,8 @@ class Proof(NamedTuple):
 
 class Detect(NamedTuple):
     always: str = ""  # Why it fits every project.
-    signs: Signs = {}
-    hints: Signs = {}  # Signs that lose to those of a rival formatter.
+    signs: Mapping[str, Patterns] = {}
+    hints: Mapping[str, Patterns] = {}  # Signs that lose to those of a rival formatter.
     tick: bool = True  # Whether a sign ticks it, or only explains it.
     rewrites: Sequence[str] = ()  # File extensions. Two templates that share one are rivals.
     runs: str = ""  # A regular expression for the command with which a pasted hook does this job.

@@ -27,7 +27,7 @@ _ON_LINUX = (
 
 def send_test(site: Site, template: Template) -> Run:
     with staged(site, [template]) as stage:
-        return stage.rehearse(template, _TEST)[0]
+        return stage.rehearse(template, _TEST)[0].runs[0]
 
 
 def remedies(template: Template, platform: str, env: Mapping[str, str], by_terminal: bool) -> list[str]:

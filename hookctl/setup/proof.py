@@ -11,7 +11,7 @@ from hookctl.catalog.template import Template
 from hookctl.claude.hooks import Hook
 from hookctl.claude.loader import load
 from hookctl.claude.site import Site
-from hookctl.firing.engine import Run
+from hookctl.firing.engine import Firing
 from hookctl.runtime.project import read_text
 from hookctl.setup.detect import Proof, detect_of
 from hookctl.setup.rehearsal import Stage, staged
@@ -61,18 +61,20 @@ def _try(stage: Stage, template: Template, proof: Proof) -> Verdict:
     tools = {names: _any_of(stage.site, names) for names in needed}
     for names in (names for names, path in tools.items() if not path):
         return Verdict(template.name, "untried", f"{names.partition('|')[0]} is not installed")
-    run, project = stage.rehearse(template, proof, list(tools.values()))
-    if fault := _fault(run, proof, project):
-        return Verdict(template.name, "fails", fault, run.reply.ms)
-    return Verdict(template.name, "works", proof.shows, run.reply.ms)
+    firing, project = stage.rehearse(template, proof, list(tools.values()))
+    ms = firing.runs[0].reply.ms
+    if fault := _fault(firing, proof, project):
+        return Verdict(template.name, "fails", fault, ms)
+    return Verdict(template.name, "works", proof.shows, ms)
 
 
 def _any_of(site: Site, names: str) -> str:
     return next(filter(None, (tool_path(site, name) for name in names.split("|"))), "")
 
 
-def _fault(run: Run, proof: Proof, project: Path) -> str:
-    seen = read_text(str(project / proof.within)) if proof.within else run.reply.stdout
+def _fault(firing: Firing, proof: Proof, project: Path) -> str:
+    [run] = firing.runs
+    seen = read_text(str(project / proof.within)) if proof.within else run.reply.stdout + firing.exported
     if run.reply.exit_code == 0 and proof.expect in seen:
         return ""
     said = " ".join(" ".join(message.text for message in run.outcome.messages).split())

@@ -14,7 +14,7 @@ from hookctl.catalog.template import PYTHON, Template
 from hookctl.claude.loader import load
 from hookctl.claude.site import Site, find_repository
 from hookctl.files.values import Json
-from hookctl.firing.engine import Conditions, Run, fire
+from hookctl.firing.engine import Conditions, Firing, fire
 from hookctl.firing.payloads import sample_payload
 from hookctl.runtime import process
 from hookctl.runtime.tools import find_program
@@ -39,7 +39,7 @@ class Stage(NamedTuple):
     def scripts(self) -> Path:
         return self.folder / "hookctl"
 
-    def rehearse(self, template: Template, proof: Proof, tools: Sequence[str] = ()) -> tuple[Run, Path]:
+    def rehearse(self, template: Template, proof: Proof, tools: Sequence[str] = ()) -> tuple[Firing, Path]:
         """The template's first hook, fired in a new repository; and that repository."""
         project = Path(mkdtemp(dir=self.folder)) / (self.site.start.name or "project")
         entry = entries_of(template, {**proof.options, "python": self.python}, self.scripts.as_posix())[0]
@@ -53,7 +53,7 @@ class Stage(NamedTuple):
         setup = load(site)
         own = [hook for hook in setup.hooks if hook.scope == "project"]
         payload = sample_payload(entry.event, site, _input_of(proof))
-        return fire(setup, payload, own, Conditions(longest=_SECONDS)).runs[0], project
+        return fire(setup, payload, own, Conditions(longest=_SECONDS)), project
 
     def _environment(self, tools: Sequence[str]) -> dict[str, str]:
         # A GIT_ variable could point git at the user's repository.

@@ -124,6 +124,12 @@ def test_yes_keeps_what_is_there(shop):
     assert all(kept[hook["id"]] == hook["status"] for hook in before)
 
 
+def test_yes_says_why_it_adds_no_formatter_beside_a_format_task(shop):
+    shop.ok("add", "--event", "PostToolUse", "--command", "make fmt")
+    assert "! Added nothing that would overlap with your hook" in shop.ok("init", "--yes")
+    assert installed(shop) == GUARDS | {"make fmt": "project"}
+
+
 def test_yes_in_the_home_folder_says_that_it_applies_everywhere(box):
     box.cwd = box.home
     output = box.ok("init", "--yes")

@@ -43,16 +43,31 @@ def test_whole_output_and_its_try_line(box):
     assert tried(box, output)["decision"] == "deny"
 
 
-@pytest.mark.parametrize("language", ["python", "shell"])
-def test_every_event_is_clean_by_doctor_and_audit(box, language, monkeypatch, capsys):
+@pytest.fixture(params=["python", "shell"])
+def on_every_event(box, request, monkeypatch):
     box.commit()
+    language = request.param
     monkeypatch.setenv("HOME", str(box.home))
     monkeypatch.setenv("XDG_STATE_HOME", str(box.root / "state"))
     for event in EVENTS:
         create_hook(
             find_site(box.project, box.env), f"on-{event}", event, None, language, "project", Manner()
         )
-    assert capsys.readouterr().out.count("  hookctl test ") == len(EVENTS)
+
+
+def test_real_claude_code_is_undisturbed_until_a_marker_appears(box, claude, on_every_event):
+    steps = [
+        call("Bash", command=f"echo {word}") for word in ("hi", "try-on-PreToolUse", "try-on-PostToolUse")
+    ]
+    session = claude.run(*steps)
+    assert (session.exit_code, session.stderr) == (0, "")
+    assert [result.is_error for result in session.tool_results] == [False, True, False]
+    assert "on-PostToolUse saw try-on-PostToolUse" in session.heard
+    assert "on-UserPromptSubmit saw" in claude.run(prompt="try-on-UserPromptSubmit").stdout
+
+
+def test_every_event_is_clean_by_doctor_and_audit(box, on_every_event):
+    assert len(box.json("list")["hooks"]) == len(EVENTS)
     assert complaints(box) == []
     assert [finding for finding in box.json("audit", ".")["findings"] if finding["severity"] != "low"] == []
 
