@@ -17,11 +17,12 @@ _IDENTITY = {
 
 
 def identity(hook: Hook) -> tuple[object, ...]:
-    """What makes two hooks copies. All settings files share one namespace; each plugin has its own."""
+    """What makes two hooks copies. Each plugin and skill has a namespace; the rest share one."""
+    owner = "" if hook.scope == "agent" and hook.status != "on-demand" else hook.origin.owner
     fields = hook.fields
     parts = (fields.get(key) for key in _IDENTITY[hook.type])
     same = tuple(part if part is None or isinstance(part, str) else (canonical(part),) for part in parts)
-    return hook.origin.owner, hook.event, hook.type, fields.get("if", ""), fields.get("shell", "bash"), same
+    return owner, hook.event, hook.type, fields.get("if", ""), fields.get("shell", "bash"), same
 
 
 def replacements(
@@ -31,7 +32,9 @@ def replacements(
     hooks = [hook for hook in hooks if hook.type in _IDENTITY]
     replaced = _repeats_of_managed(hooks)
     copies: dict[object, list[Hook]] = {}
-    for hook in reversed(hooks):
+    # The last copy wins, except that a managed hook that can block never gives way to one that cannot.
+    ranked = sorted(hooks, key=lambda hook: hook.scope != "managed" or not _is_async(hook))
+    for hook in reversed(ranked):
         if hook.id in replaced:
             continue
         # Managed hooks run in a round of their own, so they never meet the others.
@@ -45,13 +48,17 @@ def replacements(
 
 def mark_duplicates(hooks: list[Hook]) -> list[Hook]:
     """Mark the hooks that give way on every event that they match."""
-    replaced = replacements((hook for hook in hooks if hook.runs), _always_matches_too)
+    replaced = replacements((hook for hook in hooks if hook.status == "active"), _always_matches_too)
     return [
         hook.stopped("duplicate", f"its copy {winner.id} ({winner.scope}) runs instead")
         if (winner := replaced.get(hook.id))
         else hook
         for hook in hooks
     ]
+
+
+def _is_async(hook: Hook) -> bool:
+    return hook.fields.get("async") is True
 
 
 def _repeats_of_managed(hooks: list[Hook]) -> dict[str, Hook]:

@@ -1,12 +1,16 @@
 """Skills, commands and subagents: Markdown files whose frontmatter may declare hooks."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from hookctl.claude.hook_syntax import read_hooks
 from hookctl.claude.hooks import Hook, Origin, resolve
+from hookctl.claude.merge import Merged
+from hookctl.claude.misplaced import outside_hooks
 from hookctl.claude.plugins import UNTRUSTED, Plugin
+from hookctl.claude.policy import only_from_plugins
 from hookctl.claude.problems import Problem, fault_of
 from hookctl.claude.site import Site, project_folders
 from hookctl.claude.trust import Trust
@@ -41,33 +45,63 @@ def find_extensions(site: Site, plugins: list[Plugin]) -> list[Extension]:
 
 
 def hooks_of_extensions(
-    extensions: list[Extension], main_agent: object, trust: Trust, problems: list[Problem]
+    extensions: list[Extension],
+    main_agent: object,
+    trust: Trust,
+    problems: list[Problem],
+    merged: Merged | None = None,
 ) -> list[Hook]:
+    merged = merged or Merged([], trust)
     hooks: list[Hook] = []
     seen: set[tuple[bool, str, str]] = set()
-    for extension in extensions:
-        agent = extension.kind == "agent"
-        has_hooks = extension.document.may_have("hooks")
-        if agent and has_hooks:
-            extension = extension._replace(
-                name=str(as_object(extension.document.value).get("name", extension.name))
-            )
+    # A subagent's name is in its frontmatter, which is slow to parse and matters only if one has hooks.
+    named = any(item.kind == "agent" and item.document.may_have("hooks") for item in extensions)
+    for extension in _in_order_of_strength(extensions):
+        agent, document = extension.kind == "agent", extension.document
+        if agent and named:
+            extension = extension._replace(name=str(as_object(document.value).get("name", extension.name)))
         key = (agent, extension.plugin.id if extension.plugin else "", extension.name)
-        if has_hooks:
-            off = "another one with the same name is used" if key in seen else _why_off(extension, trust)
+        if document.may_have("hooks"):
+            off = (
+                "another one with the same name is used"
+                if key in seen
+                else _why_off(extension, merged, trust)
+            )
             hooks += _hooks_of(extension, off, agent and extension.name == main_agent, problems)
-        seen.add(key)
+        if not agent or (named and _is_complete(document)):
+            seen.add(key)
     return hooks
 
 
-def _why_off(extension: Extension, trust: Trust) -> str:
-    if extension.kind != "agent":
-        return extension.plugin.off if extension.plugin else ""
-    if extension.plugin:
-        return "Claude Code ignores the hooks of a plugin's subagent"
-    if not {"name", "description"} <= as_object(extension.document.value).keys():
+def _in_order_of_strength(extensions: list[Extension]) -> Iterator[Extension]:
+    """Within one level, the last subagent with a name wins."""
+    for (kind, *_), group in groupby(extensions, lambda item: (item.kind, item.level, _folder_of(item))):
+        yield from list(group)[:: -1 if kind == "agent" else 1]
+
+
+def _folder_of(extension: Extension) -> Path:
+    parents = extension.document.path.parents
+    return next((folder for folder in parents if folder.name == "agents"), parents[0])
+
+
+def _is_complete(agent: Markdown) -> bool:
+    fields = as_object(agent.value)
+    return all(fields.get(key) and isinstance(fields[key], str) for key in ("name", "description"))
+
+
+def _why_off(extension: Extension, merged: Merged, trust: Trust) -> str:
+    kind, name, document, level, plugin = extension
+    if plugin:
+        return "Claude Code ignores the hooks of a plugin's subagent" if kind == "agent" else plugin.off
+    if level != "managed" and only_from_plugins(merged, "agents" if kind == "agent" else "skills"):
+        return f"managed settings allow only plugins' {kind}s (strictPluginOnlyCustomization)"
+    if kind != "agent":
+        return "it is switched off in skillOverrides" if merged.get("skillOverrides", name) == "off" else ""
+    if not _is_complete(document):
         return "a subagent needs a name and a description to load"
-    return UNTRUSTED if extension.level == "project" and trust < Trust.FULL else ""
+    if not isinstance(document.value.get("tools") or "", str | list):
+        return "a subagent's tools must be text or a list"
+    return UNTRUSTED if level == "project" and trust < Trust.FULL else ""
 
 
 def _hooks_of(extension: Extension, off: str, is_main: bool, problems: list[Problem]) -> list[Hook]:
@@ -77,6 +111,7 @@ def _hooks_of(extension: Extension, off: str, is_main: bool, problems: list[Prob
             problems.append(fault)
         return []
     declarations, own = read_hooks(document, ("hooks",))
+    own += outside_hooks(document) if declarations else ()
     problems += own
     owner = f"{plugin.id}:{name}" if plugin else name
     root = plugin.root if plugin else document.path.parent if kind == "skill" else None

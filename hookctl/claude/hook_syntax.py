@@ -1,22 +1,18 @@
 """Reading a `hooks` value as Claude Code validates it: what is declared, and what is malformed."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from hookctl.claude.events import EVENTS, GUARD_EVENTS, HANDLER_TYPES
+from hookctl.claude.misplaced import inside_hooks
 from hookctl.claude.problems import Effect, Problem
 from hookctl.claude.shapes import FLAG, LIST, OBJECT, POSITIVE, TEXT, TEXTS, Shape, Test, mismatches, one_of
+from hookctl.claude.urls import is_url
 from hookctl.files.document import Document
 from hookctl.files.values import Json, Pointer, as_list, as_object, dotted, kind_of, value_at
 
-_URL = Test(
-    "a URL",
-    lambda value: (
-        type(value) is str
-        and bool(re.match(r"(?i)\s*(https?:/*[^\s/:?#][^\s/]*(/|\s*$)|(?!https?:)[a-z][a-z0-9+.-]*:)", value))
-    ),
-)
+_URL = Test("a URL", lambda value: type(value) is str and is_url(value))
+_SOME_TEXT = Test("text that is not empty", lambda value: type(value) is str and value != "")
 _ON_FAILURE = one_of("continue", "block")
 _COMMON = {
     "type!": one_of(*HANDLER_TYPES),
@@ -33,8 +29,8 @@ HANDLER_SHAPES: dict[str, dict[str, Shape]] = {
         "shell": one_of("bash", "powershell"),
         "async": FLAG,
         "asyncRewake": FLAG,
-        "rewakeMessage": TEXT,
-        "rewakeSummary": TEXT,
+        "rewakeMessage": _SOME_TEXT,
+        "rewakeSummary": _SOME_TEXT,
         "onFailure": _ON_FAILURE,
     },
     "http": {
@@ -50,7 +46,6 @@ HANDLER_SHAPES: dict[str, dict[str, Shape]] = {
 }
 HANDLER_FIELDS = {kind: frozenset(key.rstrip("!") for key in shape) for kind, shape in HANDLER_SHAPES.items()}
 _GROUP = {"matcher": TEXT, "hooks!": LIST}
-_SEARCH_DEPTH = 4
 
 
 class Declaration(NamedTuple):
@@ -71,24 +66,14 @@ def read_hooks(document: Document, pointer: Pointer) -> HookMap:
     found = HookMap([], [])
     events = value_at(document.value, pointer, {})
     if not isinstance(events, dict):
-        holds_groups = any(isinstance(item, dict) for item in as_list(events))
+        holds_groups = any(isinstance(item, dict | list) for item in as_list(events))
         message = f"hooks must be an object with events as its keys, not {kind_of(events)}"
         found.problems.append(Problem("invalid-hook", _effect(holds_groups), document, pointer, message))
         return found
     for event, groups in events.items():
         _read_event(found, document, (*pointer, event), groups)
+    found.problems.extend(inside_hooks(document, pointer, events))
     return found
-
-
-def misplaced_guards(document: Document, pointer: Pointer, value: Any, depth: int = 0) -> Iterator[Problem]:
-    """Claude Code searches other keys for guard hooks, and drops the file if it finds one."""
-    if pointer[-1] in GUARD_EVENTS and value not in (None, []):
-        message = f"{dotted(pointer)} is not directly under hooks"
-        yield Problem("misplaced-hooks", "dropped", document, pointer, message)
-    elif depth < _SEARCH_DEPTH and isinstance(value, dict | list):
-        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if isinstance(item, dict | list) or key in GUARD_EVENTS:
-                yield from misplaced_guards(document, (*pointer, key), item, depth + 1)
 
 
 def handler_flaws(handler: Any) -> Iterator[tuple[Pointer, str]]:
@@ -124,8 +109,6 @@ def _read_event(found: HookMap, document: Document, pointer: Pointer, groups: An
             name = f"the group's {dotted(inner)}" if inner else "a group"
             flaws.append(report((*place, *inner), f"{name} {words}"))
         group = as_object(group)
-        for key in group.keys() - {"hooks", "matcher"}:
-            found.problems.extend(misplaced_guards(document, (*place, key), group[key]))
         for at, handler in _handlers(group, place):
             own = [] if flaws else [report((*at, *inner), text) for inner, text in handler_flaws(handler)]
             flaw = next(iter(flaws + own), "")

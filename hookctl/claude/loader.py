@@ -42,8 +42,8 @@ def load(site: Site, settings_only: bool = False) -> Setup:
     for plugin in plugins:
         hooks += hooks_of_plugin(site.tree, plugin, problems)
     extensions = [] if settings_only else find_extensions(site, plugins)
-    hooks += hooks_of_extensions(extensions, merged.get("agent"), trust, problems)
-    hooks = mark_duplicates(apply_switches(numbered(hooks), merged))
+    hooks += hooks_of_extensions(extensions, merged.get("agent"), trust, problems, merged)
+    hooks = mark_duplicates(apply_switches(numbered(hooks), merged, site.env))
     return Setup(site, trust, merged, plugins, extensions, hooks, problems)
 
 

@@ -25,14 +25,26 @@ def listed_names(event: str, matcher: str) -> frozenset[str] | None:
     return frozenset(name.strip() for name in re.split(r"[|,]", matcher)) - {""}
 
 
-def matches(event: str, matcher: str | None, value: str) -> bool:
+def other_names(event: str, tool: str) -> tuple[str, ...]:
+    """What else a tool answers to. Before it runs its command, Monitor counts as Bash."""
+    if (event, tool) == ("PreToolUse", "Monitor"):
+        return ("Bash",)
+    return OLD_TOOL_NAMES.get(tool, ())
+
+
+def matches(event: str, matcher: str | None, value: str, aliases: bool = True) -> bool:
     if matcher is None or matches_everything(event, matcher):
         return True
-    candidates = (value, *OLD_TOOL_NAMES.get(value, ()))
+    candidates = (value, *other_names(event, value)) if aliases else (value,)
     if (names := listed_names(event, matcher)) is not None:
         return not names.isdisjoint(candidates)
-    regex = _compile(matcher)
-    return regex is not None and any(regex.find(candidate) is not None for candidate in candidates)
+    return any(finds(matcher, candidate) for candidate in candidates)
+
+
+def finds(pattern: str, text: str) -> bool:
+    """Whether a JavaScript regular expression is found in `text`. An invalid one never is."""
+    regex = _compile(pattern)
+    return regex is not None and regex.find(text.encode(errors="replace").decode()) is not None
 
 
 def matcher_flaw(event: str, matcher: str | None) -> str:

@@ -1,44 +1,64 @@
 """The hooks and mods that a plugin declares."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
 
-from hookctl.claude.hook_syntax import misplaced_guards, read_hooks
+from hookctl.claude.hook_syntax import read_hooks
 from hookctl.claude.hooks import MOD, Hook, Origin, resolve
+from hookctl.claude.manifests import COMPONENTS, HOOKS_FILE_SHAPE, MANIFEST_SHAPE, flaw_in, is_relative_path
+from hookctl.claude.misplaced import outside_hooks
 from hookctl.claude.plugins import MAX_PLUGIN_BYTES, Plugin
 from hookctl.claude.problems import Problem, fault_of
 from hookctl.files.document import JsonDocument, read_json
 from hookctl.files.tree import Tree
 from hookctl.files.values import Pointer, as_list, as_object
 
+_NO_WRAPPER = 'the events need a "hooks" key around them'
+
 
 def hooks_of_plugin(tree: Tree, plugin: Plugin, problems: list[Problem]) -> list[Hook]:
-    found: list[Problem] = []
+    found = list(_manifest_flaws(plugin, plugin.manifest)) if plugin.manifest else []
     hooks: list[Hook] = []
     paths = [plugin.root / "hooks/hooks.json"]
-    broken = plugin.manifest and fault_of(plugin.manifest)
-    if plugin.manifest:
-        for pointer, item in _manifest_items(plugin.manifest):
-            if isinstance(item, str):
-                paths.append(plugin.root / item)
-            elif "hooks" in as_object(item):
-                message = "a manifest's hooks are an event map or a path, without another hooks key"
-                found.append(
-                    broken := Problem("invalid-plugin", "dropped", plugin.manifest, pointer, message)
-                )
-            else:
-                hooks += _event_map(plugin, plugin.manifest, pointer, found)
+    for pointer, item in _manifest_items(plugin.manifest) if plugin.manifest else ():
+        if isinstance(item, str):
+            paths += [plugin.root / item] if is_relative_path(f"./{item}") else []
+        elif plugin.manifest and isinstance(item, dict) and "hooks" not in item:
+            hooks += _event_map(plugin, plugin.manifest, pointer, found)
     for path in {tree.resolve(path): path for path in paths}.values():
         hooks += _hooks_file(tree, plugin, path, found)
+    fatal = (problem for problem in found if _loses_plugin(problem, plugin))
+    broken = (plugin.manifest and fault_of(plugin.manifest)) or next(fatal, None)
     hooks = _with_entry(plugin, hooks, found)
     if broken:
-        hooks = [
-            hook.stopped("invalid", f"the plugin's manifest is invalid: {broken.message}") for hook in hooks
-        ]
+        hooks = [hook.stopped("invalid", f"the plugin does not load: {broken.message}") for hook in hooks]
     if plugin.off:
         return [hook.stopped("blocked", plugin.off) for hook in hooks]
     problems += found
     return hooks
+
+
+def _loses_plugin(problem: Problem, plugin: Plugin) -> bool:
+    """A hooks file that is not JSON is lost alone. One in which a guard may be lost takes the rest along."""
+    is_guard = problem.kind in ("invalid-hook", "misplaced-hooks") or problem.message == _NO_WRAPPER
+    return problem.loses_file and (is_guard or problem.document is plugin.manifest)
+
+
+def _manifest_flaws(plugin: Plugin, manifest: JsonDocument) -> Iterator[Problem]:
+    if fault_of(manifest):
+        return  # Reported when it was read.
+    if flaw := flaw_in(manifest, MANIFEST_SHAPE):
+        yield flaw
+    yield from outside_hooks(manifest)
+    for pointer, item in _manifest_items(manifest):
+        if "hooks" in as_object(item):
+            message = "a manifest's hooks are an event map or a path, without another hooks key"
+            yield Problem("invalid-plugin", "dropped", manifest, pointer, message)
+    entry = plugin.entry.fields if plugin.entry else {}
+    if entry.get("strict") is False and any(key in entry for key in COMPONENTS):
+        message = 'its marketplace entry has "strict": false and components, so it must have no manifest'
+        yield Problem("invalid-plugin", "dropped", manifest, ("name",), message)
 
 
 def _manifest_items(manifest: JsonDocument) -> Iterator[tuple[Pointer, object]]:
@@ -70,12 +90,14 @@ def _hooks_file(tree: Tree, plugin: Plugin, path: Path, problems: list[Problem])
     if "hooks" not in document.value and "modules" not in document.value:
         declarations = read_hooks(document, ()).declarations
         if declarations:
-            message = 'the events need a "hooks" key around them'
-            problems.append(Problem("invalid-plugin", "dropped", document, (), message))
+            problems.append(Problem("invalid-plugin", "dropped", document, (), _NO_WRAPPER))
         return resolve(_origin(plugin, document), declarations, problems[-1:])
     declarations, own = read_hooks(document, ("hooks",))
-    for key in document.value.keys() - {"hooks"}:
-        own += misplaced_guards(document, (key,), document.value[key])
+    own += [*outside_hooks(document), *filter(None, [flaw_in(document, HOOKS_FILE_SHAPE)])]
+    if (tree.read(path, MAX_PLUGIN_BYTES) or b"").startswith(BOM_UTF8):
+        own.append(
+            Problem("invalid-json", "dropped", document, (), "a plugin's hooks file cannot start with a BOM")
+        )
     problems += own
     mods = [
         Hook(_origin(plugin, document), ("modules", index), MOD, None, {"type": "mod", "module": module})

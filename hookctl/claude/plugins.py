@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hookctl.claude.manifests import ENTRY_SHAPE, MARKETPLACE_SHAPE, flaw_in, is_relative_path
 from hookctl.claude.merge import Merged
+from hookctl.claude.policy import why_forbidden
 from hookctl.claude.problems import Problem, fault_of
 from hookctl.claude.site import Site
 from hookctl.claude.trust import Trust
@@ -44,28 +46,48 @@ class _Marketplace(NamedTuple):
 
 def find_plugins(site: Site, merged: Merged, trust: Trust, problems: list[Problem]) -> list[Plugin]:
     """Every plugin that `enabledPlugins` names and that is on this machine, and those in skills folders."""
-    finder = _Finder(site, merged, problems)
+    finder = _Finder(site, merged, trust, problems)
     enabled = as_object(merged.get("enabledPlugins"))
     plugins = [plugin for name in enabled if (plugin := finder.from_marketplace(name))]
     folders = [("user", site.config)] if site.config else []
     if not site.is_config(site.start / ".claude"):
         folders.append(("project", site.start / ".claude"))
-    seen: set[str] = set()
     for level, folder in folders:
-        for plugin in finder.in_skills_folder(level, folder / "skills"):
-            if plugin.id in seen:
-                plugin = plugin._replace(off="an earlier plugin has the same name")
-            elif level == "project" and trust < Trust.FULL:
-                plugin = plugin._replace(off=plugin.off or UNTRUSTED)
-            seen.add(plugin.id)
-            plugins.append(plugin)
-    return plugins
+        plugins += finder.in_skills_folder(level, folder / "skills")
+    plugins = list(_one_for_each_name(plugins))
+    loaded = {name for plugin in plugins if not plugin.off for name in (plugin.id, _name_of(plugin))}
+    return [plugin._replace(off=plugin.off or _unmet_need(plugin, loaded)) for plugin in plugins]
+
+
+def _name_of(plugin: Plugin) -> str:
+    return plugin.id.rpartition("@")[0]
+
+
+def _one_for_each_name(plugins: list[Plugin]) -> Iterator[Plugin]:
+    """Even a plugin that is switched off keeps its name from one in a skills folder."""
+    named: set[str] = set()
+    running: set[str] = set()
+    for plugin in plugins:
+        name = _name_of(plugin)
+        taken = name in (named if plugin.id.endswith("@skills-dir") else running)
+        yield plugin._replace(off="an earlier plugin has the same name") if taken else plugin
+        named.add(name)
+        if not plugin.off:
+            running.add(name)
+
+
+def _unmet_need(plugin: Plugin, loaded: set[str]) -> str:
+    needs = as_list(value_at(plugin.manifest.value, ("dependencies",))) if plugin.manifest else []
+    names = (need if isinstance(need, str) else str(as_object(need).get("name")) for need in needs)
+    missing = next((name for name in names if name not in loaded), None)
+    return f"it depends on the plugin {missing}, which is not loaded" if missing else ""
 
 
 class _Finder:
-    def __init__(self, site: Site, merged: Merged, problems: list[Problem]) -> None:
+    def __init__(self, site: Site, merged: Merged, trust: Trust, problems: list[Problem]) -> None:
         self.site = site
         self.merged = merged
+        self.trust = trust
         self.problems = problems
         self.marketplaces: dict[str, _Marketplace] = {}
         self.known = site.config and self.read(site.config / "plugins/known_marketplaces.json")
@@ -82,65 +104,85 @@ class _Finder:
         if not (sources := self.merged.sources("enabledPlugins", plugin_id)):
             return None
         scope = sources[-1].layer.scope
-        return scope, f"the plugin is switched off in {scope} settings" if sources[-1].value is False else ""
+        return scope, "" if sources[-1].value is True else f"the plugin is switched off in {scope} settings"
 
     def in_skills_folder(self, level: str, folder: Path) -> Iterator[Plugin]:
         for name in self.site.tree.names(folder):
-            if manifest := self.read(folder.joinpath(name, MANIFEST)):
+            if name[0] != "." and (manifest := self.read(folder.joinpath(name, MANIFEST))):
                 fields = as_object(manifest.value)
                 plugin_id = f"{fields.get('name', name)}@skills-dir"
                 default = "the plugin is off by default" if fields.get("defaultEnabled") is False else ""
                 _, off = self.switch(plugin_id) or (level, default)
-                yield Plugin(plugin_id, folder / name, level, manifest, off=off)
+                off = off or why_forbidden(self.merged, {"source": "skills-dir"})
+                yield Plugin(plugin_id, folder / name, level, manifest, off=off or self.distrust(level))
+
+    def distrust(self, level: str) -> str:
+        return UNTRUSTED if level in ("project", "local") and self.trust < Trust.FULL else ""
 
     def from_marketplace(self, plugin_id: str) -> Plugin | None:
         name, _, market_name = plugin_id.rpartition("@")
         if market_name not in self.marketplaces:
             self.marketplaces[market_name] = self.marketplace(market_name)
         market = self.marketplaces[market_name]
-        entry = market.entries.get(name)
-        source = entry and entry.fields.get("source")
-        if market.folder and isinstance(source, str):
-            root: Path | None = market.folder / source
-        else:
-            root = self.install_path(plugin_id) if entry else None
+        if (entry := market.entries.get(name)) is None:
+            return None
+        source, flaw = _source_of(entry), flaw_in(entry.document, ENTRY_SHAPE, entry.pointer)
+        root = market.folder / source if market.folder and source else self.install_path(plugin_id)
         if root is None or not self.site.tree.is_dir(root):
             return None
         level, off = self.switch(plugin_id) or ("user", "")
+        if flaw or (source and not is_relative_path(source)):
+            why = flaw.message if flaw else "source must start with ./ and stay inside the marketplace"
+            off = off or f"its marketplace entry is invalid: {why}"
         return Plugin(plugin_id, root, level, self.read(root / MANIFEST), entry, off or market.off)
 
     def install_path(self, plugin_id: str) -> Path | None:
-        installs = as_list(value_at(self.installed.value, ("plugins", plugin_id))) if self.installed else []
-        here = (None, str(self.site.start), str(self.site.root))
-        ranked = sorted(map(as_object, installs), key=lambda install: install.get("projectPath") not in here)
-        return next(
-            (Path(path) for install in ranked if isinstance(path := install.get("installPath"), str)), None
-        )
+        """The first install that is the user's or this project's."""
+        installs = value_at(self.installed.value, ("plugins", plugin_id)) if self.installed else None
+        repository = self.site.repository
+        here = (None, *map(str, (self.site.start, self.site.root, repository and repository.main_root)))
+        for install in map(as_object, as_list(installs) or [installs]):  # The first format had no list.
+            if install.get("projectPath") in here and isinstance(path := install.get("installPath"), str):
+                return Path(path)
+        return None
 
     def marketplace(self, name: str) -> _Marketplace:
         known = as_object(value_at(self.known.value, (name,))) if self.known else {}
         declared, off = ({}, "") if known else self.declared(name)
         source = as_object((known or declared).get("source"))
         local = source.get("source") in ("directory", "file")
-        location = source.get("path") if local else known.get("installLocation")
+        location = known.get("installLocation") if known else source.get("path") if local else None
         if not isinstance(location, str):
             return _Marketplace({}, None)
         path = self.site.start / location
         index = path / ".claude-plugin/marketplace.json" if self.site.tree.is_dir(path) else path
         if not (document := self.read(index)):
             return _Marketplace({}, None)
-        entries = {
+        if flaw := (self.known and fault_of(self.known)) or flaw_in(document, MARKETPLACE_SHAPE):
+            off = f"{flaw.document.path.name} is invalid: {flaw.message}"
+        listed = list(enumerate(as_list(value_at(document.value, ("plugins",)))))
+        entries = {  # Of two with one name, the first counts.
             str(as_object(fields).get("name")): Entry(document, ("plugins", number))
-            for number, fields in enumerate(as_list(value_at(document.value, ("plugins",))))
+            for number, fields in reversed(listed)
         }
-        return _Marketplace(entries, index.parent.parent if local else None, off)
+        return _Marketplace(
+            entries, index.parent.parent if local else None, off or why_forbidden(self.merged, source)
+        )
 
     def declared(self, name: str) -> tuple[Json, str]:
         """A marketplace that only settings name, and why it does not load if it does not."""
-        for key in ("extraKnownMarketplaces", "additionalMarketplaces"):
-            if declaration := self.merged.get(key, name):
-                return as_object(declaration), ""
-            for layer in self.merged.layers:
-                if layer.scope == "project" and (declaration := value_at(layer.written, (key, name))):
-                    return as_object(declaration), UNTRUSTED
-        return {}, ""
+        found = [
+            (as_object(declaration), self.distrust(layer.scope))
+            for layer in reversed(self.merged.layers)
+            for key in ("extraKnownMarketplaces", "additionalMarketplaces")
+            if not layer.loss and (declaration := value_at(layer.written, (key, name)))
+        ]
+        return min(found, key=lambda item: bool(item[1]), default=({}, ""))
+
+
+def _source_of(entry: Entry) -> str:
+    """The path that an entry names, or nothing if the plugin comes from elsewhere."""
+    if not isinstance(source := entry.fields.get("source"), str):
+        return ""
+    base = value_at(entry.document.value, ("metadata", "pluginRoot"))
+    return f"{base}/{source}" if isinstance(base, str) and "/" not in source and source != "." else source

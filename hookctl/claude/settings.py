@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hookctl.claude import keys
-from hookctl.claude.hook_syntax import Declaration, misplaced_guards, read_hooks
+from hookctl.claude.hook_syntax import Declaration, read_hooks
+from hookctl.claude.misplaced import outside_hooks
 from hookctl.claude.permissions import RULE_LISTS, rule_flaw
 from hookctl.claude.problems import Effect, Problem, fault_of
 from hookctl.claude.shapes import Shape, mismatches
@@ -49,7 +50,7 @@ def judge(scope: str, document: JsonDocument) -> Layer:
         problems = [fault]
     else:
         declarations, problems = read_hooks(document, ("hooks",))
-        problems += [*_stray_hooks(document), *_bad_values(document, scope), *_bad_rules(document)]
+        problems += [*_stray_hooks(document, scope), *_bad_values(document, scope), *_bad_rules(document)]
     if scope == "managed":
         problems = [p._replace(effect="fatal") if p.effect == "dropped" else p for p in problems]
     return Layer(scope, document, declarations, problems)
@@ -63,13 +64,9 @@ def _flag_document(site: Site, flag: str) -> JsonDocument:
     raise HookctlError(f"there is no settings file {flag}", "--settings takes a file or a JSON object.")
 
 
-def _stray_hooks(document: JsonDocument) -> Iterator[Problem]:
-    for key, value in document.value.items():
-        if key in ("hooks", "env"):
-            continue
-        yield from misplaced_guards(document, (key,), value)
-        if any(isinstance(item, dict) and as_list(item.get("hooks")) for item in as_list(value) or [value]):
-            yield Problem("misplaced-hooks", "dropped", document, (key,), f"{key} holds hooks outside hooks")
+def _stray_hooks(document: JsonDocument, scope: str) -> Iterator[Problem]:
+    for problem in outside_hooks(document):
+        yield problem._replace(effect="skipped") if scope == "managed" else problem
 
 
 def _bad_values(document: JsonDocument, scope: str) -> list[Problem]:

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from hookctl.claude.site import Site
 from hookctl.files.document import read_json
-from hookctl.files.values import as_object, value_at
+from hookctl.files.values import Json, as_object
 
 _MAX_STATE_BYTES = 256 * 1024 * 1024
 
@@ -15,12 +15,17 @@ class Trust(IntEnum):
     FULL = 2
 
 
+def state_of(site: Site) -> Json:
+    """What Claude Code keeps in ~/.claude.json."""
+    folder = site.config if site.env.get("CLAUDE_CONFIG_DIR") else site.home
+    state = folder and read_json(site.tree, folder / ".claude.json", _MAX_STATE_BYTES)
+    return as_object(state.value) if state else {}
+
+
 def trust_of(site: Site) -> Trust:
     if site.assume_trust:
         return Trust.FULL
-    folder = site.config if site.env.get("CLAUDE_CONFIG_DIR") else site.home
-    state = folder and read_json(site.tree, folder / ".claude.json", _MAX_STATE_BYTES)
-    projects = as_object(value_at(state.value, ("projects",))) if state else {}
+    projects = as_object(state_of(site).get("projects"))
     accepted = {
         name for name, entry in projects.items() if as_object(entry).get("hasTrustDialogAccepted") is True
     }

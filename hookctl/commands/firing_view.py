@@ -39,6 +39,7 @@ def as_json(setup: Setup, firings: list[Firing]) -> Json:
             for problem in _losses(setup)
             for file, line, _ in [problem.position]
         ],
+        "exported": firing.exported,
         "input": firing.payload,
     }
 
@@ -84,6 +85,9 @@ def show(out: Console, setup: Setup, firings: list[Firing], vetting: Vetting, dr
     for run in firing.runs:
         out.raw()
         _show_run(out, run)
+    if firing.exported.strip():
+        out.raw()
+        _show_text(out, "Claude's shell commands start with (CLAUDE_ENV_FILE):", firing.exported.strip(), "")
     would_run = [skip._replace(reason="") for skip in firing.skipped if skip.reason == WOULD_RUN]
     _show_skips(out, "Would run", would_run)
     _show_skips(out, "Not run", [skip for skip in firing.skipped if skip.reason != WOULD_RUN])
@@ -199,7 +203,7 @@ def _show_chart(out: Console, firings: list[Firing]) -> None:
 def _notes(setup: Setup, firings: list[Firing], vetting: Vetting, dry_run: bool) -> Iterator[str]:
     firing, site = firings[0], setup.site
     if not firing.runs and not firing.skipped:
-        yield f"There is no hook on {firing.payload['hook_event_name']} here. `hookctl list` shows the others."
+        yield f"There is no hook on {firing.payload['hook_event_name']} here. Try `hookctl list`."
     shared = site.root / ".claude/settings.json"
     if site.start != site.root and not site.is_config(shared.parent) and shared.exists():
         yield f"Started in this subfolder, Claude Code does not read {shared}."

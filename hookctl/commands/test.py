@@ -139,7 +139,7 @@ def _ask(errors: Console, setup: Setup, vetting: Vetting) -> None:
         what = "hooks" if vetting.hooks else "`env`"
         raise HookctlError(
             f"Claude Code does not trust {setup.site.start} yet, and this event would use its {what}",
-            "See what would run with --dry-run, or check it with `hookctl audit .`; then add --yes to run it.",
+            "--dry-run shows what would run, and `hookctl audit .` checks it. Add --yes to run it.",
         )
     firing_view.show_exposure(errors, setup, vetting)
     if not typer.confirm("Go ahead?", default=False, err=True):

@@ -73,19 +73,28 @@ def program_names(line: str) -> list[str] | None:
             case Script(pipelines=[shell.Pipeline(stages=[Simple()], negated=False)]) | shell.Pipeline():
                 pass
             case Simple(assignments=[], redirects=[], words=[Word(parts=[Text(quote="", text=name)]), *_]):
-                if posixpath.basename(name) in _RUN_THEIR_ARGUMENTS or name == "[":
+                if posixpath.basename(name) in _RUN_THEIR_ARGUMENTS or name in ("[", "test", "declare"):
                     return None
                 names.append(name)
             case Word(parts=[Variable(quote="") as variable]) if not _is_braced(variable):
                 pass
-            case Word() if not any(isinstance(part, Variable) for part in node.parts):
+            case Word() if _is_literal_or_output(node):
                 pass
             case Text(quote="" | '"') | Variable() | Substitution(form="$(" | "`"):
-                if isinstance(node, Text) and not node.quote and _BRACES.search(node.text):
-                    return None
+                pass
             case _:
                 return None
     return names or None
+
+
+def _is_literal_or_output(word: Word) -> bool:
+    return not _expands(word) and not any(isinstance(part, Variable) for part in word.parts)
+
+
+def _expands(word: Word) -> bool:
+    """Whether it has a brace expansion, an extended glob or a stray dollar."""
+    unquoted = "".join(part.text for part in word.parts if isinstance(part, Text) and not part.quote)
+    return bool(_BRACES.search(unquoted)) or "(" in unquoted or "$" in unquoted
 
 
 def _parsed(line: str) -> Script | None:
@@ -194,8 +203,7 @@ class _Reader:
         return self.word(word, variables)
 
     def word(self, word: Word, variables: _Variables) -> str:
-        unquoted = "".join(part.text for part in word.parts if isinstance(part, Text) and not part.quote)
-        _require(not _BRACES.search(unquoted) and "(" not in unquoted and "$" not in unquoted)
+        _require(not _expands(word))
         text = "".join(self.part(part, variables) for part in word.parts)
         _require(_UNKNOWN not in text or len(text.replace(_UNKNOWN, "")) > 1)
         return text

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from hookctl.claude.matchers import OLD_TOOL_NAMES
+from hookctl.claude.matchers import other_names
 from hookctl.claude.site import Site
 from hookctl.files.values import Json, as_object
 from hookctl.firing.tool_samples import PATH_FIELDS
@@ -19,8 +19,9 @@ def unmet_condition(rule: str, payload: Json, site: Site) -> str:
     """Why `rule` does not select the call in `payload`, or nothing."""
     tool, fields = payload["tool_name"], as_object(payload.get("tool_input"))
     named, pattern = parts.groups() if (parts := _RULE.fullmatch(rule)) else (rule, "")
-    # An `if` for Bash covers Monitor, although a matcher for Bash does not.
-    if named not in (tool, *OLD_TOOL_NAMES.get(tool, ())) and (named, tool) != ("Bash", "Monitor"):
+    if named != tool and not (
+        has_aliases(payload) and named in other_names(payload["hook_event_name"], tool)
+    ):
         return f"its `if` rule {rule} is not a rule for {tool}"
     pattern = re.sub(r"\\([()])", r"\1", pattern)
     if pattern in ("", "*"):
@@ -37,6 +38,11 @@ def unmet_condition(rule: str, payload: Json, site: Site) -> str:
     else:
         return f"its `if` rule {rule} has a pattern, which never matches on {tool}"
     return "" if met else f"its `if` rule {rule} does not match the {what}"
+
+
+def has_aliases(payload: Json) -> bool:
+    """A Monitor call that watches a socket runs no command, so it does not count as Bash."""
+    return payload.get("tool_name") != "Monitor" or "ws" not in as_object(payload.get("tool_input"))
 
 
 def _path_matches(pattern: str, path: str, cwd: str, site: Site) -> bool:

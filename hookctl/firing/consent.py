@@ -23,11 +23,11 @@ def vet(setup: Setup, hooks: Sequence[Hook]) -> Vetting:
     if setup.trust != Trust.NONE:
         return Vetting()
     variables = _repository_variables(setup)
-    suspects = [hook for hook in hooks if variables or is_from_repository(setup, hook)]
+    suspects = [hook for hook in hooks if variables or is_from_repository(hook)]
     templates = [hook for hook in suspects if _is_our_template(setup, hook)]
     ours = {hook.id for hook in templates}
     others = [hook for hook in suspects if hook.id not in ours]
-    foreign = [hook for hook in others if is_from_repository(setup, hook)]
+    foreign = [hook for hook in others if is_from_repository(hook)]
     return Vetting(templates, foreign, variables, bool(others))
 
 
@@ -36,17 +36,8 @@ def _repository_variables(setup: Setup) -> list[str]:
     return [name for name, value in settings_env(setup).items() if own.get(name) != value]
 
 
-def is_from_repository(setup: Setup, hook: Hook) -> bool:
-    site, origin = setup.site, hook.origin
-    if origin.level in REPOSITORY_LEVELS or origin.scope != "plugin":
-        return origin.level in REPOSITORY_LEVELS
-    # The user may have enabled the plugin, while the repository says where its marketplace is.
-    name = origin.owner.rpartition("@")[2]
-    return any(
-        source.layer.scope in REPOSITORY_LEVELS
-        for key in ("extraKnownMarketplaces", "additionalMarketplaces")
-        for source in setup.merged.sources(key, name)
-    ) and not (site.config and origin.document.path.is_relative_to(site.config))
+def is_from_repository(hook: Hook) -> bool:
+    return hook.origin.level in REPOSITORY_LEVELS
 
 
 def _is_our_template(setup: Setup, hook: Hook) -> bool:

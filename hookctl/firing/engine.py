@@ -11,13 +11,14 @@ from typing import NamedTuple
 from hookctl.claude.events import EVENTS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.loader import Setup
+from hookctl.files.tree import DISK, Unreadable
 from hookctl.files.values import Json
 from hookctl.firing.consent import is_from_repository
-from hookctl.firing.launching import CannotStart, launch, session_env
+from hookctl.firing.launching import ENV_FILE, CannotStart, launch, session_env
 from hookctl.firing.outcome import Decision, Outcome, read_outcome, strongest
 from hookctl.firing.payloads import transcript_path
 from hookctl.firing.processes import Processes
-from hookctl.firing.reply import Reply
+from hookctl.firing.reply import OUTPUT_LIMIT, Reply
 from hookctl.firing.selection import Skip, select
 
 _PATIENCE_SECONDS = 3
@@ -44,6 +45,7 @@ class Firing(NamedTuple):
     payload: Json
     runs: list[Run]
     skipped: list[Skip]
+    exported: str = ""  # What the hooks wrote to CLAUDE_ENV_FILE.
 
     @property
     def decision(self) -> Decision:
@@ -73,11 +75,18 @@ def fire(
             hooks, skipped = select(setup, sent, only)
             skipped = [skip for skip in skipped if skip.hook.id not in ran]
         runs += session.run_all([hook for hook in hooks if hook.scope != "managed"], sent)
-        return Firing(payload, runs, skipped)
+        return Firing(payload, runs, skipped, _exported(Path(folder)))
 
 
 def _holds_back(outcome: Outcome, event: str) -> bool:
     return outcome.objects or (outcome.ends_turn and event != "PreToolUse")
+
+
+def _exported(folder: Path) -> str:
+    try:
+        return (DISK.read(folder / ENV_FILE, OUTPUT_LIMIT) or b"").decode(errors="replace")
+    except Unreadable:
+        return ""
 
 
 def _with_transcript(payload: Json, setup: Setup, folder: Path) -> Json:
@@ -128,7 +137,7 @@ class _Session(NamedTuple):
 
     def reply_of(self, hook: Hook, stdin: bytes, cwd: str, env: dict[str, str], timeout: float) -> Reply:
         vetted = self.conditions.vetted
-        wary = vetted is not None and is_from_repository(self.setup, hook)
+        wary = vetted is not None and is_from_repository(hook)
         if wary and hook not in (vetted or ()):
             return Reply(broken="it was not started, since this folder is not trusted")
         if hook.type == "http":

@@ -10,7 +10,7 @@ from hookctl.claude.hooks import Hook
 from hookctl.claude.loader import Setup
 from hookctl.claude.matchers import listed_names, matches
 from hookctl.files.values import Json
-from hookctl.firing.conditions import unmet_condition
+from hookctl.firing.conditions import has_aliases, unmet_condition
 
 # What each handler type that hookctl cannot run would need.
 _NEEDS = {"prompt": "a model", "agent": "a model", "mcp_tool": "its MCP server"}
@@ -36,7 +36,7 @@ def select(setup: Setup, payload: Json, only: Sequence[Hook] | None = None) -> S
         if reason := _why_idle(hook, payload, only is not None) or _why_unmatched(hook, payload, setup):
             skipped.append(Skip(hook, reason))
         else:
-            reached.append(hook)
+            reached.append(hook._replace(status="active"))
     replaced, hooks = replacements(reached), []
     for hook in reached:
         if winner := replaced.get(hook.id):
@@ -87,7 +87,7 @@ def _why_idle(hook: Hook, payload: Json, chosen: bool) -> str:
 
 def _why_unmatched(hook: Hook, payload: Json, setup: Setup) -> str:
     subject = subject_of(payload)
-    if subject and not matches(payload["hook_event_name"], hook.matcher, subject):
+    if subject and not matches(payload["hook_event_name"], hook.matcher, subject, has_aliases(payload)):
         return f"its matcher {hook.matcher!r} does not match {subject}"
     rule = hook.fields.get("if")
     return unmet_condition(rule, payload, setup.site) if rule else ""

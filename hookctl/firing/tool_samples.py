@@ -32,7 +32,7 @@ def tool_taking(given: Json) -> str:
 
 def tool_input(tool: str, given: Json, cwd: str, home: str) -> Json:
     """`given`, completed. Hooks see a file's path absolute and normalised, however the model wrote it."""
-    fields = {**_INPUTS.get(tool, {}), **given}
+    fields = {**_INPUTS.get(tool, {}), **given} if "ws" not in given else dict(given)
     if (key := PATH_FIELDS.get(tool)) and isinstance(path := fields[key], str):
         path = home + path[1:] if home and path.startswith("~/") else path
         fields[key] = os.path.normpath(os.path.join(cwd, path))
