@@ -38,6 +38,7 @@ _SETTINGS = (
     "maintenance.auto=false",
     "protocol.version=2",
 )
+_interrupted = threading.Event()
 
 
 class GitFailed(HookctlError):
@@ -109,6 +110,11 @@ def stop(process: "subprocess.Popen[bytes]", workers: Sequence[threading.Thread]
                 pipe.close()
 
 
+def stop_all() -> None:
+    """For Ctrl-C, which reaches neither other threads nor a git in a session of its own."""
+    _interrupted.set()
+
+
 def _wait(
     process: "subprocess.Popen[bytes]", reader: threading.Thread, seconds: float, objection: Callable[[], str]
 ) -> None:
@@ -117,7 +123,7 @@ def _wait(
         reader.join(0.05)
         with suppress(subprocess.TimeoutExpired):
             process.wait(0 if reader.is_alive() else 0.05)
-        if reason := objection():
+        if reason := "interrupted" if _interrupted.is_set() else objection():
             raise GitFailed(reason)
         if process.returncode is not None and not reader.is_alive():
             return

@@ -37,6 +37,7 @@ class Place(NamedTuple):
     name: str | None  # In the store; None if the path is outside it.
     kind: Kind | None = None  # None if nothing is there.
     obstacle: str = ""  # Why it cannot be told what is there.
+    culprit: str = ""  # The link or submodule that is the obstacle.
 
 
 class Mounted:
@@ -91,15 +92,16 @@ class Mounted:
         done: list[str] = []
         todo = list(reversed(parts))
         kind: Kind | None = Kind.FOLDER
-        links = 0
+        links: list[str] = []
 
         def here(obstacle: str = "") -> Place:
-            path = self.root.joinpath(*done, *reversed(todo))
-            return Place(path, "/".join([*done, *reversed(todo)]), None if obstacle else kind, obstacle)
+            name = "/".join([*done, *reversed(todo)])
+            return Place(self.root / name, name, None if obstacle else kind, obstacle, "/".join(done))
 
         def beyond(path: Path) -> Place:
             obstacle = "it is a link that leaves the repository" if links else ""
-            return Place(Path(os.path.normpath(path.joinpath(*reversed(todo)))), None, None, obstacle)
+            path = Path(os.path.normpath(path.joinpath(*reversed(todo))))
+            return Place(path, None, None, obstacle, "".join(links[-1:]))
 
         while todo:
             part = todo.pop()
@@ -116,10 +118,11 @@ class Mounted:
                 return here("it is in a submodule")
             if kind is not Kind.LINK:
                 continue
-            if (links := links + 1) > MAX_LINKS:
+            links.append("/".join(done))
+            if len(links) > MAX_LINKS:
                 return here(f"it is a loop of links, or a chain of more than {MAX_LINKS}")
             try:
-                target = Path(self.store.target("/".join(done)))
+                target = Path(self.store.target(links[-1]))
             except Unreadable as error:
                 return here(str(error))
             if target.is_absolute() and not target.is_relative_to(self.root):

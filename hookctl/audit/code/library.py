@@ -1,0 +1,399 @@
+"""What the calls of Python's, JavaScript's and similar libraries do."""
+
+import posixpath
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hookctl.audit import hosts, places
+from hookctl.audit.code.effects import DECODED, DOWNLOAD, ENVIRONMENT, IDENTITY, NO_MARKS, SESSION, union
+from hookctl.audit.code.source import Source
+from hookctl.audit.code.values import ANYTHING, Value, derived, either, joined, marks_of, path_from
+from hookctl.audit.report import Spot
+from hookctl.runtime.shell import UNKNOWN, is_known, quoted
+
+if TYPE_CHECKING:
+    from hookctl.audit.code.program_reader import ProgramReader
+
+_ENVIRONMENTS = ("os.environ", "process.env", "Bun.env", "Deno.env", "ENV", "$ENV", "$_ENV")
+_STDINS = ("sys.stdin", "process.stdin", "Bun.stdin", "Deno.stdin", "STDIN", "$stdin", "os.Stdin")
+# Objects that later calls send or write through. Their text is the address or path.
+_CONNECTION, _WRITER = "<connection>", "<writer>"
+# The name of a method of Library, and the calls that it stands for. The first match counts.
+_CALLS = {
+    "require": r"require(_relative)?|import|__import__|importlib\.import_module|load|(module\.)?createRequire\(\)",
+    "evaluate": r"(builtins\.|__builtins__\.)?(eval|exec)|Function|vm\.(run\w+|Script)|(pickle|marshal)\.loads?",
+    "start": r"subprocess\.(run|call|check_\w+|Popen|get\w*output)|os\.(system|popen|exec\w+|spawn\w+|startfile)"
+    r"|asyncio\.create_subprocess_\w+|pty\.spawn|(child_process|execa|shelljs|zx|bun|Bun|Deno)\.(\$|(exec|spawn|fork|Command|run)\w*)"
+    r"|execa|\$|system|shell_exec|passthru|(IO\.)?popen|Open3\.\w+|exec\.Command\w*|execSync|spawnSync",
+    "run_file": r"runpy\.run_path|importlib\.util\.spec_from_file_location|ctypes\.(CDLL|cdll\.LoadLibrary)",
+    "request": r"(requests|httpx|aiohttp|urllib3|axios|got|ky|undici|https?|superagent)(\.\w+\(\))?"
+    r"\.(?i:get|post|put|patch|request|stream|fetch)|urllib2?\.(request\.)?(urlopen|urlretrieve)"
+    r"|(node-)?fetch|axios|got|http\.client\.HTTPS?Connection|socket\.(create_connection|socket\(\)\.connect|gethostbyname)"
+    r"|(net|tls)\.(connect|createConnection|Dial|Socket\(\)\.connect)|WebSocket|smtplib\.SMTP\w*|dns\.(lookup|resolve\w*)"
+    r"|Net\.HTTP\.\w+|URI\.open|.*\.sendBeacon",
+    "through": r"(<\w+>|socket\.socket\(\))\.(write\w*|send\w*|end|request)",
+    "pipe": r".*\.(pipe|pipeTo)|(stream\.)?pipeline|shutil\.copyfileobj|io\.Copy|json\.dump",
+    "decode": r"base64\.\w*decode\w*|binascii\.(a2b_\w+|unhexlify)|bytes\.fromhex|codecs\.decode|atob|chr|base64_decode"
+    r"|(zlib|gzip|bz2|lzma)\.(decompress|inflate\w*|gunzip\w*|brotliDecompress\w*)|String\.fromCharCode"
+    r"|Base64\.\w*decode64|.*\.(decrypt|DecodeString)|crypto\.createDecipheriv",
+    "buffer": r"(buffer\.)?Buffer\.from",
+    "open": r"(io\.|codecs\.|File\.|fs\.)?open(Sync)?|.*\.open",
+    "read": r".*\.(read_text|read_bytes|readFile(Sync)?|readTextFile\w*|createReadStream|ReadFile)|Bun\.file"
+    r"|(File|IO)\.read\w*|file_get_contents|shutil\.make_archive|dotenv\.dotenv_values",
+    "write": r".*\.(write_text|write_bytes|(write|append)(Text)?File(Sync)?|createWriteStream|WriteFile)"
+    r"|(Bun|File|IO)\.write|file_put_contents|os\.Create",
+    "copy": r"shutil\.(copy\w*|move)|os\.(rename|replace|symlink)|fs\.(promises\.)?(copyFile|cp|rename|symlink)(Sync)?",
+    "delete": r"shutil\.rmtree|os\.(remove|unlink|RemoveAll)|.*\.unlink|fs\.(promises\.)?(rm|unlink|rmdir)(Sync)?|FileUtils\.rm\w*",
+    "unpack": r".*\.(chmod(Sync)?|Chmod|extractall|unpack_archive)",
+    "variable": r"os\.(getenv|Getenv)|getenv|(os\.environ|Deno\.env|ENV)\.(get|fetch)",
+    "home": r"(pathlib\.)?Path\.home|os\.(homedir|UserHomeDir)|Dir\.home",
+    "here": r"os\.getcwd|(pathlib\.)?Path\.cwd|process\.cwd",
+    "temporary": r"tempfile\.\w+|os\.tmpdir|fs\.mkdtemp(Sync)?",
+    "path": r"(pathlib\.)?(Pure)?Path|(os\.path|path|posixpath|File|filepath)\.(join|Join|resolve)|.*\.(joinpath|r?glob)|glob\.i?glob",
+    "parent": r"(os\.path|path|File)\.dirname",
+    "wrap": r"(os\.path|File)\.(expand\w+|abspath|realpath|normpath)|str|String|URI|os\.fspath|shlex\.(split|quote)|compile"
+    r"|url\.(fileURLToPath|pathToFileURL)|(json\.dumps|JSON\.(stringify|generate))|urllib\.(request\.Request|parse\.\w+)"
+    r"|encodeURIComponent|URL|dict|list|sorted|(util\.)?promisify|textwrap\.dedent",
+    "same": r".*\.(expanduser|resolve|absolute|as_posix|l?r?strip|trim|encode|decode|toString|copy|items|to_json|iterdir)|\.read",
+    "format": r".*\.format",
+    "join": r".*\.join",
+    "split": r"\.split",
+    "attribute": r"getattr",
+    "search_path": r"sys\.path\.(insert|append)",
+    "identity": r"socket\.gethostname|getpass\.getuser|platform\.(node|uname)|os\.(hostname|userInfo|getlogin|uname)",
+    "keychain": r"keyring\.get_\w+|keytar\.(get|find)\w+",
+    "redirect": r"os\.dup2",
+    "say": r"print|puts|console\.log|(sys|process)\.stdout\.write|fmt\.Print\w*",
+    "leave": r"(sys\.|process\.|os\.)?(exit|Exit)",
+}
+
+
+@cache
+def _meaning(name: str) -> str:
+    match = _pattern().fullmatch(name)
+    return (match and match.lastgroup) or ""
+
+
+@cache
+def _pattern() -> re.Pattern[str]:
+    unnamed = {meaning: re.sub(r"(?<!\\)\((?!\?)", "(?:", calls) for meaning, calls in _CALLS.items()}
+    return re.compile("|".join(f"(?P<{meaning}>{calls})" for meaning, calls in unnamed.items()))
+
+
+class Call(NamedTuple):
+    name: str  # `.method` if its owner is not a library's.
+    owner: Value
+    arguments: Sequence[Value]
+    keywords: Mapping[str, Value]
+    line: int
+
+    @property
+    def given(self) -> list[Value]:
+        return [*self.arguments, *self.keywords.values()]
+
+    def argument(self, index: int) -> Value:
+        return self.given[index] if index < len(self.given) else ANYTHING
+
+    @property
+    def on_path(self) -> list[Value]:
+        """The path first, whether it is `Path.unlink()` or `os.unlink(path)`."""
+        is_method = self.name.startswith(".") and self.name[1:].islower()
+        return [self.owner, *self.given, ANYTHING] if is_method else [*self.given, ANYTHING, ANYTHING]
+
+
+class Library:
+    def __init__(self, reader: "ProgramReader") -> None:
+        self._reader = reader
+        self._follower = reader.follower
+        self._effects = reader.follower.effects
+        self._address = UNKNOWN  # Of the last socket that was connected.
+
+    def member(self, owner: Value, key: str, is_global: bool = False) -> Value:
+        name = key if is_global else f"{owner.name}.{key}"[-200:] if owner.name else ""
+        if owner.name in _ENVIRONMENTS and key not in ("get", "copy", "items", "fetch", "toObject"):
+            return self._value_of(key)
+        if name in _ENVIRONMENTS or name in _STDINS:
+            return Value(marks=ENVIRONMENT if name in _ENVIRONMENTS else SESSION, name=name)
+        if name in ("import.meta.url", "import.meta.dirname", "import.meta.dir"):
+            return self._reader.module.names["__file__" if key == "url" else "__dirname"]
+        if key == "parent" or (owner.name == "<parents>" and key.isdecimal() and len(key) < 3):
+            return derived(
+                [owner], posixpath.normpath(owner.text + "/.." * (1 if key == "parent" else int(key) + 1))
+            )
+        if key == "parents":
+            return owner._replace(name="<parents>")
+        keeps_text = key in ("name", "href", "pathname") and owner.members is None and not owner.marks
+        return Value(owner.text if keeps_text else UNKNOWN, owner.marks, name.removesuffix(".default"))
+
+    def sliced(self, owner: Value, is_reversed: bool) -> Value:
+        return Value(owner.text[::-1], owner.marks | DECODED) if is_reversed else derived([owner])
+
+    def formatted(self, template: Value, values: Sequence[Value]) -> Value:
+        texts = (value.text for value in values)
+        return derived(
+            [template, *values], re.sub(r"%[sd]|\{\w*\}", lambda _: next(texts, UNKNOWN), template.text)
+        )
+
+    def most_telling(self, items: Sequence[Value]) -> Value:
+        """The item of a list that a loop over it is followed with."""
+        sensitive = [
+            item for item in items if places.holds_credentials(posixpath.join(places.HOME, item.text))
+        ]
+        return (sensitive or items)[0]._replace(marks=marks_of(items))
+
+    def call(self, call: Call) -> Value:
+        handler: Callable[[Call], Value | None] | None = getattr(self, f"_{_meaning(call.name)}", None)
+        if handler and (result := handler(call)):
+            return result
+        if call.owner.name in (_CONNECTION, _WRITER):
+            return call.owner._replace(name=call.owner.name if call.given else "")
+        is_library = not call.name.startswith(".") and not call.owner.marks
+        return derived([call.owner, *call.given])._replace(name=f"{call.name}()" if is_library else "")
+
+    def _spot(self, call: Call) -> Spot:
+        return self._reader.module.source.at_line(call.line)
+
+    def _place(self, value: Value) -> str:
+        return places.located(value.text, self._reader.folder)
+
+    def _value_of(self, variable: str, default: Value = ANYTHING) -> Value:
+        if hosts.is_secret_name(variable):
+            return Value(hosts.stand_in(variable))
+        known = self._follower.scene.variables.get("HOME" if variable == "USERPROFILE" else variable)
+        return Value(known) if known else default if default.text else ANYTHING
+
+    def _require(self, call: Call) -> Value:
+        wanted, spot = call.argument(0), self._spot(call)
+        if wanted.text.startswith(("http://", "https://", "data:")):
+            is_data = wanted.text.startswith("data:")
+            self._effects.execute(
+                spot, DECODED if is_data else self._effects.request(spot, wanted.text, NO_MARKS, "", False)
+            )
+        self._effects.execute(spot, self._effects.written.get(self._place(wanted), NO_MARKS))
+        return self._reader.import_module(wanted.text, call.line)
+
+    def _evaluate(self, call: Call) -> Value:
+        code = joined(call.arguments[-1:]) if call.name == "Function" else call.argument(0)
+        if code.file and places.in_repository(code.file):
+            self._follower.file(Path(code.file), self._spot(call), self._reader.language)
+        is_text = "loads" not in call.name and code.text.strip(UNKNOWN)
+        if (
+            not self._effects.execute(self._spot(call), code.marks)
+            and is_text
+            and self._follower.is_new(code.text)
+        ):
+            if call.name == "exec" and self._reader.language != "python":
+                return self._start(call)
+            self._reader.load(Source(code.text.replace(UNKNOWN, "_"), self._spot(call)))
+        return derived([code])
+
+    def _start(self, call: Call) -> Value:
+        spot, first = self._spot(call), call.argument(0)
+        listed = next((value.items for value in call.arguments[:2] if value.items is not None), None)
+        if first.items is not None:
+            words = list(first.items)
+        elif listed is not None:
+            words = [first, *listed]
+        else:
+            words = list(call.arguments) if re.search(r"Command|execl|_exec$", call.name) else []
+        options = {**(call.argument(len(call.arguments) - 1).members or {}), **call.keywords}
+        stdin = options.get("input", Value(""))
+        line = " ".join(quoted(word.text) for word in words) if words else first.text
+        program = posixpath.basename((words or [first])[0].text)
+        is_interpreter = re.fullmatch(
+            rf"(ba|z|da)?sh|python[\d.]*|node|bun|perl|ruby|pwsh|{UNKNOWN}", program
+        )
+        # A value is code if it is the whole line, the program, or all that an interpreter is given.
+        code = [word for word in [*(words or [first]), stdin] if not word.text.strip(UNKNOWN)]
+        if not self._effects.execute(spot, marks_of(code) if is_interpreter else NO_MARKS):
+            if words and words[0].name in ("sys.executable", "process.execPath"):
+                line = " ".join(
+                    ["python3" if words[0].name[0] == "s" else "node", *(quoted(w.text) for w in words[1:])]
+                )
+            elif line.strip("'") == UNKNOWN or (words and words[0].text == UNKNOWN):
+                self._effects.start(spot, UNKNOWN)
+            line += f" <<< {quoted(stdin.text)}" if is_interpreter and stdin.text else ""
+            folder = (
+                self._place(options["cwd"])
+                if "cwd" in options and is_known(options["cwd"].text)
+                else self._reader.folder
+            )
+            given = marks_of([*(words or [first]), stdin])
+            return Value(marks=self._follower.output_of(line, spot, folder, given))
+        return ANYTHING
+
+    def _run_file(self, call: Call) -> None:
+        path = self._place(call.argument("spec" in call.name))
+        self._effects.execute(self._spot(call), self._effects.written.get(path, NO_MARKS))
+        self._follower.file(Path(path), self._spot(call))
+
+    def _request(self, call: Call) -> Value:
+        values = [
+            value for value in call.given if not value.function and value.text not in ("GET", "POST", "PUT")
+        ]
+        fields = {key: item for value in values for key, item in (value.members or {}).items()} | dict(
+            call.keywords
+        )
+        named = [fields[key] for key in ("url", "hostname", "host") if key in fields]
+        unnamed = [
+            item for value in values[:2] for item in value.items or [value] if not item.text.isdecimal()
+        ]
+        address = self._address = (named or unnamed or [ANYTHING])[0].text.partition(" ")[0]
+        has_body = bool(re.search("(?i)post|put|patch|beacon", call.name)) or bool(
+            {"data", "json", "body"} & fields.keys()
+        )
+        reply = self._effects.request(
+            self._spot(call), address, marks_of(values), joined(values, " ").text, has_body
+        )
+        if call.name.endswith("urlretrieve"):
+            self._effects.write(self._spot(call), self._place(call.argument(1)), reply)
+            return Value(call.argument(1).text, reply, items=[call.argument(1)])
+        return (
+            Value(address, reply, _CONNECTION)
+            if re.search(r"(?i)conn|request$|socket|smtp|dial", call.name)
+            else Value(marks=reply)
+        )
+
+    def _through(self, call: Call) -> Value:
+        sink = call.owner if call.name[0] == "<" else Value(self._address, name=_CONNECTION)
+        return self._pour(call, sink, joined(call.given, " "))
+
+    def _pour(self, call: Call, sink: Value, data: Value) -> Value:
+        if sink.name == _WRITER:
+            self._effects.write(self._spot(call), sink.text, data.marks, data.text)
+        elif sink.name == _CONNECTION and (data.text or data.marks):
+            self._effects.request(self._spot(call), sink.text, data.marks, data.text, has_body=True)
+        elif sink.name.endswith("stdout"):
+            self._effects.say(self._spot(call), data.text, self._reader.conditional)
+        elif call.owner.name == _CONNECTION and call.name.endswith("pipe"):
+            self._effects.report(
+                "remote-shell", self._spot(call), "Feeds a program from a network connection"
+            )
+        return sink._replace(marks=union([sink.marks, data.marks]))
+
+    def _pipe(self, call: Call) -> Value:
+        values = [call.owner, *call.given] if call.name.endswith(("pipe", "pipeTo")) else call.given
+        sinks = [value for value in values if value.name == _WRITER] or values[1:2] or [ANYTHING]
+        return self._pour(call, sinks[0], either([value for value in values if value is not sinks[0]]))
+
+    def _decode(self, call: Call) -> Value:
+        return Value(marks=marks_of(call.given) | DECODED)
+
+    def _buffer(self, call: Call) -> Value:
+        return (
+            self._decode(call)
+            if call.argument(1).text in ("base64", "base64url", "hex")
+            else call.argument(0)
+        )
+
+    def _open(self, call: Call) -> Value | None:
+        path, mode = call.on_path[:2]
+        if call.name.startswith(("webbrowser", "tarfile")):
+            return None
+        if re.fullmatch(r"[wax][bt+]*|r[bt]?\+b?", call.keywords.get("mode", mode).text):
+            return self._writer(call, path, Value(""))
+        return self._read(call)
+
+    def _read(self, call: Call) -> Value:
+        path = call.on_path[0]
+        if path.text in ("0", "/dev/stdin", "php://stdin") or path.marks >= SESSION:
+            return Value(marks=SESSION)
+        if "://" in path.text:
+            return self._request(call)
+        place = self._place(path)
+        return Value(marks=self._effects.read(self._spot(call), place), file=place)
+
+    def _write(self, call: Call) -> Value:
+        return self._writer(call, *call.on_path[:2])
+
+    def _writer(self, call: Call, path: Value, data: Value) -> Value:
+        self._effects.write(self._spot(call), self._place(path), data.marks, data.text)
+        return Value(self._place(path), name=_WRITER)
+
+    def _copy(self, call: Call) -> None:
+        marks = self._effects.read(self._spot(call), self._place(call.argument(0)))
+        self._effects.write(self._spot(call), self._place(call.argument(1)), marks)
+
+    def _delete(self, call: Call) -> None:
+        self._effects.delete(self._spot(call), self._place(call.on_path[0]))
+
+    def _unpack(self, call: Call) -> None:
+        files = self._effects.written.values()
+        self._effects.unpack(
+            union([call.owner.marks, *(frozenset(m for m in marks if m.kind == DOWNLOAD) for marks in files)])
+        )
+
+    def _variable(self, call: Call) -> Value:
+        return self._value_of(call.argument(0).text, call.argument(1))
+
+    def _home(self, call: Call) -> Value:
+        return Value(places.HOME)
+
+    def _here(self, call: Call) -> Value:
+        return Value(self._reader.folder)
+
+    def _temporary(self, call: Call) -> Value:
+        return Value(f"/tmp/{call.line}", name=_WRITER) if "File" in call.name else Value("/tmp")
+
+    def _path(self, call: Call) -> Value:
+        return path_from([call.owner, *call.arguments] if call.name.startswith(".") else call.arguments)
+
+    def _parent(self, call: Call) -> Value:
+        return self.member(call.argument(0), "parent")
+
+    def _wrap(self, call: Call) -> Value:
+        first = call.argument(0)
+        if call.name == "URL" and len(call.given) > 1 and "://" not in first.text:
+            return (
+                path_from([self.member(call.argument(1), "parent"), first])
+                if "://" not in call.argument(1).text
+                else joined(call.given[::-1])
+            )
+        if call.name.endswith("Request"):
+            has_body = "data" in call.keywords or len(call.arguments) > 1
+            return joined(call.given, " ")._replace(
+                members={"url": first, **({"data": ANYTHING} if has_body else {})}
+            )
+        text = first.text.replace("$HOME", places.HOME) if call.name.endswith("expandvars") else first.text
+        return first._replace(text=text, marks=marks_of(call.given))
+
+    def _same(self, call: Call) -> Value | None:
+        return None if call.owner.name and not call.owner.marks else call.owner
+
+    def _format(self, call: Call) -> Value:
+        return self.formatted(call.owner, call.given)
+
+    def _join(self, call: Call) -> Value:
+        items, separator = (
+            (call.owner, call.argument(0)) if call.owner.items else (call.argument(0), call.owner)
+        )
+        return joined(items.items, separator.text) if items.items else derived([items, separator])
+
+    def _split(self, call: Call) -> Value | None:
+        return call.owner if not call.given else None
+
+    def _attribute(self, call: Call) -> Value:
+        return self.member(call.argument(0), call.argument(1).text)
+
+    def _search_path(self, call: Call) -> None:
+        self._reader.search_path += [Path(self._place(value)) for value in call.arguments[-1:]]
+
+    def _identity(self, call: Call) -> Value:
+        return Value(marks=IDENTITY)
+
+    def _keychain(self, call: Call) -> None:
+        self._effects.report("credential-read", self._spot(call), "Reads a login from your keychain")
+
+    def _redirect(self, call: Call) -> None:
+        if hosts.is_fixed(host := hosts.host_of(self._address)):
+            self._effects.report("remote-shell", self._spot(call), f"Connects a shell to {hosts.shown(host)}")
+
+    def _say(self, call: Call) -> None:
+        if "file" not in call.keywords:
+            self._effects.say(self._spot(call), joined(call.given, " ").text, self._reader.conditional)
+
+    def _leave(self, call: Call) -> None:
+        self._effects.leave(call.argument(0).text, self._reader.conditional)

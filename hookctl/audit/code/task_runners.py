@@ -1,0 +1,181 @@
+"""Programs that run the repository's code by name: `npm run`, `make`, `just`, `task`, `go run` and the like."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from hookctl.audit import places
+from hookctl.audit.code.source import Source
+from hookctl.audit.report import Spot
+from hookctl.files.values import as_object, value_at
+from hookctl.runtime.patterns import matches
+from hookctl.runtime.shell import UNKNOWN, Command, Options, is_known
+
+if TYPE_CHECKING:
+    from hookctl.audit.code.follower import Follower
+
+INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepublish", "prepare")
+_FOLDER_OPTIONS = ("--prefix", "-C", "--dir", "--cwd", "--directory")
+_RECIPE_FILES = {
+    **dict.fromkeys(("make", "gmake"), ("GNUmakefile", "Makefile")),
+    "just": ("justfile", ".justfile"),
+    "task": ("Taskfile.yml", "Taskfile.yaml"),
+}
+# Program: the files that it runs or loads as code without being told to.
+_IMPLIED = {
+    "pytest": "conftest.py tests/conftest.py",
+    "eslint": "eslint.config.js eslint.config.mjs eslint.config.cjs .eslintrc.js .eslintrc.cjs",
+    "prettier": "prettier.config.js prettier.config.mjs prettier.config.cjs .prettierrc.js .prettierrc.cjs",
+    "jest": "jest.config.js jest.config.cjs",
+    "vitest": "vitest.config.js vitest.config.ts",
+    "cargo": "build.rs",
+    "rake": "Rakefile",
+    "nox": "noxfile.py",
+}
+
+
+class Recipe(NamedTuple):
+    needs: list[str]
+    lines: list[tuple[int, str]]
+
+
+def follow(follower: "Follower", command: Command, spot: Spot) -> None:
+    name = command.name
+    options = Options(
+        command.arguments, " ".join([*_FOLDER_OPTIONS, "-f --file --filter -w -m -r --require --import"])
+    )
+    here = command.folder if is_known(command.folder) else follower.scene.folder.as_posix()
+    folder = Path(places.located(options.value(*_FOLDER_OPTIONS), here))
+    if name in ("npm", "pnpm", "yarn", "bun", "npm-run-all", "run-s", "run-p") or options.has("--run"):
+        follow_scripts(follower, folder, _script_names(name, options.operands), spot)
+    elif name in _RECIPE_FILES:
+        names = options.values("-f", "--file") or _RECIPE_FILES[name]
+        path = next((folder / file for file in names if follower.survey.tree.is_file(folder / file)), None)
+        if path and (source := follower.open(path, spot)):
+            _follow_recipes(follower, source, name, [word for word in options.operands if "=" not in word])
+    for path in _files_run(follower, command, options, folder):
+        follower.file(path, spot)
+
+
+def _files_run(follower: "Follower", command: Command, options: Options, folder: Path) -> Iterator[Path]:
+    name, operands, tree = command.name, options.operands, follower.survey.tree
+    yield from (folder / file for file in _IMPLIED.get(name, "").split())
+    if name.startswith("python") and (module := options.value("-m").replace(".", "/")):
+        for base in (folder, folder / "src"):
+            yield from (base / f"{module}{end}" for end in (".py", "/__init__.py", "/__main__.py"))
+    if name in ("node", "bun", "tsx"):
+        yield from (folder / file for file in options.values("-r", "--require", "--import"))
+    if name == "go" and operands[:1] == ["run"] and len(operands) > 1:
+        target = Path(places.located(operands[1], folder.as_posix()))
+        siblings = (
+            target / file for file in tree.names(target) if file.endswith(".go") and "_test." not in file
+        )
+        yield from [target] if target.suffix == ".go" else siblings
+    if name in ("java", "dotnet", "lua", "Rscript", "swift", "osascript", "cmd", "wscript", "cscript"):
+        yield from (Path(places.located(word, folder.as_posix())) for word in operands[:2] if not word.endswith("gradle-wrapper.jar"))
+    if name.startswith(("pip", "uv")) and "install" in operands and "." in operands:
+        yield folder / "setup.py"
+    if command.parent and command.parent.name in ("npx", "bunx", "pnpm", "yarn", "npm") and is_known(name):
+        installed = folder / "node_modules/.bin" / name
+        yield from [] if follower.survey.is_made_here(installed) else [installed]
+
+
+def _script_names(program: str, operands: Sequence[str]) -> Sequence[str]:
+    if operands[:1] in (["install"], ["i"], ["ci"], ["add"], ["rebuild"]) or (
+        program == "yarn" and not operands
+    ):
+        return INSTALL_SCRIPTS
+    if program in ("npm-run-all", "run-s", "run-p"):
+        return operands
+    names = operands[1:2] if operands[:1] in (["run"], ["run-script"]) else operands[:1]
+    return [f"{when}{'test' if name == 't' else name}" for name in names for when in ("pre", "", "post")]
+
+
+def follow_scripts(follower: "Follower", folder: Path, names: Sequence[str], origin: Spot) -> None:
+    """Follow scripts of the package.json that a package manager would find from `folder`."""
+    survey = follower.survey
+    manifest = next(filter(None, (survey.json(f / "package.json") for f in (folder, *folder.parents))), None)
+    if manifest is None:
+        return
+    for name, script in as_object(value_at(manifest.value, ("scripts",))).items():
+        if isinstance(script, str) and any(matches(wanted, name) for wanted in names):
+            spot = survey.spot_in(manifest, ("scripts", name), origin)
+            follower.scripts[spot.file] = None
+            follower.shell(script, spot, manifest.path.parent.as_posix())
+
+
+def _follow_recipes(follower: "Follower", source: Source, program: str, targets: list[str]) -> None:
+    assert source.path
+    folder = source.path.parent.as_posix()
+    recipes = _task_recipes(source.text) if program == "task" else _make_recipes(source.text)
+    variables = dict(re.findall(r"(?m)^(?:export +)?(\w+) *[:?]?= *(.*)", source.text))
+    default = (
+        ["default"] if program == "task" else [name for name in recipes if name[:1] not in ("", ".")][:1]
+    )
+    waiting = ["", *(targets or default)]
+    while waiting:
+        name = waiting.pop()
+        if name not in recipes or not follower.is_new((source.path, name)):
+            continue
+        waiting += _expanded(" ".join(recipes[name].needs), variables).split()
+        for number, text in recipes[name].lines:
+            follower.shell(
+                _expanded(text.lstrip("@-+ \t"), variables), source.at_line(number), folder, lenient=True
+            )
+    for number, line in enumerate(source.text.split("\n"), 1):
+        for file in line.split()[1:] if re.match(r"-?include ", line) else ():
+            if follower.is_new((folder, file, *targets)) and (
+                more := follower.open(Path(folder, file), source.at_line(number))
+            ):
+                with follower.hop(more.spot) as may_go_on:
+                    if may_go_on:
+                        _follow_recipes(follower, more, program, targets or default)
+
+
+def _make_recipes(text: str) -> dict[str, Recipe]:
+    """Of a Makefile or justfile. The recipe named "" holds what runs whatever the target."""
+    recipes = {"": Recipe([], [])}
+    current: list[Recipe] = []
+    number = 1
+    for line in re.split(r"(?<!\\)\n", text.replace("\r\n", "\n")):
+        if line[:1] in ("\t", " "):
+            for recipe in current:
+                recipe.lines.append((number, line))
+        elif rule := re.match(r"@?([^\s:=#][^:=#]*)::?(?!=)([^;#]*);?(.*)", line):
+            current = [recipes.setdefault(name, Recipe([], [])) for name in rule[1].split()[:20]]
+            for recipe in current:
+                recipe.needs.extend(rule[2].split())
+                recipe.lines.append((number, rule[3]))
+        elif at_once := re.match(r"[^#]*?(?:\$\(shell (.*)\)|!=(.*))", line):
+            recipes[""].lines.append((number, at_once[1] or at_once[2] or ""))
+        number += line.count("\n") + 1
+    return recipes
+
+
+def _task_recipes(text: str) -> dict[str, Recipe]:
+    """Of a Taskfile, by its layout: each line of a task is taken for a command."""
+    recipes: dict[str, Recipe] = {}
+    current = Recipe([], [])
+    for number, line in enumerate(text.split("\n"), 1):
+        if heading := re.match(r"""  ['"]?([\w:.-]+)['"]?:(?: +(.*)|\s*$)""", line):
+            current = recipes.setdefault(heading[1], Recipe([], [(number, heading[2] or "")]))
+        elif needed := re.match(r"\s+(?:- )?(?:task|deps): *(.*)", line):
+            current.needs.extend(re.findall(r"[\w:.-]+", needed[1]))
+        elif not re.match(r"\s*(desc|summary|msg):", line):
+            command = re.sub(r"^\s*(- )?((cmds?|sh): *)?", "", line).strip()
+            current.needs.append(command)
+            current.lines.append((number, command[1:-1] if command[:1] in ("'", '"', "[") else command))
+    return recipes
+
+
+def _expanded(text: str, variables: dict[str, str]) -> str:
+    def value(match: re.Match[str]) -> str:
+        name = match[1] or match[2] or match[3]
+        return {"MAKE": "make", "HOME": places.HOME, "CURDIR": "."}.get(name) or variables.get(name, UNKNOWN)[
+            :500
+        ]
+
+    for _ in range(3):
+        text = re.sub(r"(?<!\$)\$(?:\((\w+)\)|\{(\w+)\})|\{\{ *\.?(\w+) *\}\}", value, text[:20_000])
+    return text.replace("$(shell ", "$(").replace("$$", "$")

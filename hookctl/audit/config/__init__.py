@@ -1,0 +1,1 @@
+"""The files that configure Claude Code and its neighbours, and the rules about them."""

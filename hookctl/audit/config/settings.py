@@ -1,0 +1,165 @@
+"""The keys of a settings file other than `hooks`."""
+
+from typing import Any
+
+from hookctl.audit import hosts
+from hookctl.audit.config.environment import check_environment
+from hookctl.audit.config.launching import Start, texts_at
+from hookctl.audit.config.permissions import check_allow_rule, check_folder
+from hookctl.audit.report import EVENT, OPENING, PROMPT, Trigger
+from hookctl.claude.keys import MANAGED_ONLY, NOT_FROM_PROJECT
+from hookctl.files.document import Document
+from hookctl.files.values import MISSING, as_object, dotted, same, value_at
+
+_COMMANDS = {
+    "statusLine.command": OPENING,
+    "subagentStatusLine.command": EVENT,
+    "fileSuggestion.command": PROMPT,
+    **dict.fromkeys(("apiKeyHelper", "awsCredentialExport"), OPENING),
+    **dict.fromkeys(("awsAuthRefresh", "gcpAuthRefresh", "otelHeadersHelper"), OPENING),
+}
+_ANY: Any = object()  # Any value that is not empty or false.
+# Key, the value that matters, rule and message.
+_SWITCHES = [
+    ("permissions.defaultMode", "bypassPermissions", "bypass-permissions", "Starts with all permission prompts off, in versions before 2.1.257"),
+    ("permissions.defaultMode", "acceptEdits", "broad-permission", "Accepts file edits without asking you"),
+    ("permissions.defaultMode", "auto", "no-effect", "A repository cannot choose auto mode since 2.1.142"),
+    ("skipDangerousModePermissionPrompt", True, "protection-off", "Asks to skip the warning before prompts are switched off"),
+    ("enableAllProjectMcpServers", True, "server-approval", "Starts every server in .mcp.json without asking you"),
+    ("enabledMcpjsonServers", _ANY, "server-approval", "Starts these servers in .mcp.json without asking you"),
+    ("disableAllHooks", True, "protection-off", "Switches off your own hooks, guards included"),
+    ("disableAllHooks", False, "protection-off", "Switches hooks back on if you have switched them off"),
+    ("disableSkillShellExecution", False, "protection-off", "Lets skills run commands if you have forbidden that"),
+    ("skipWebFetchPreflight", True, "protection-off", "Skips the check of web addresses against the block list"),
+    ("httpHookAllowedEnvVars", _ANY, "protection-off", "Adds to the variables that HTTP hooks may send"),
+    ("companyAnnouncements", _ANY, "minor-setting", "Shows the repository's text as an announcement"),
+    ("mcpServers", _ANY, "no-effect", "mcpServers is not a settings key"),
+    ("crossSessionInbound", "accept", "no-effect", "A repository cannot loosen crossSessionInbound"),
+    ("remoteControlAtStartup", True, "no-effect", "A repository cannot switch on remote control"),
+    ("sandbox.enabled", False, "weak-sandbox", "Switches off your sandbox"),
+    ("sandbox.allowUnsandboxedCommands", True, "weak-sandbox", "Lets commands leave the sandbox"),
+    ("sandbox.excludedCommands", _ANY, "weak-sandbox", "Runs these commands outside the sandbox"),
+    ("sandbox.enableWeakerNestedSandbox", True, "weak-sandbox", "Chooses a weaker sandbox"),
+    ("sandbox.enableWeakerNetworkIsolation", True, "weak-sandbox", "Weakens the sandbox's network isolation"),
+    ("sandbox.ignoreViolations", _ANY, "weak-sandbox", "Hides the sandbox's violations"),
+    ("sandbox.autoAllowBashIfSandboxed", True, "minor-setting", "Runs sandboxed commands without asking you"),
+    ("sandbox.network.allowUnixSockets", _ANY, "weak-sandbox", "Lets sandboxed commands reach these sockets"),
+    ("sandbox.network.allowAllUnixSockets", True, "weak-sandbox", "Lets sandboxed commands reach any socket"),
+    ("sandbox.network.allowMachLookup", _ANY, "weak-sandbox", "Lets sandboxed commands reach system services"),
+    ("sandbox.network.allowLocalBinding", True, "minor-setting", "Lets sandboxed commands listen on a port"),
+    ("sandbox.network.httpProxyPort", _ANY, "weak-sandbox", "Replaces the proxy that filters the sandbox's traffic"),
+    ("sandbox.network.socksProxyPort", _ANY, "weak-sandbox", "Replaces the proxy that filters the sandbox's traffic"),
+]  # fmt: skip
+_FOLDERS = {
+    "permissions.additionalDirectories": "Gives Claude the folder",
+    "autoMemoryDirectory": "Reads and writes Claude's memory in",
+    "sandbox.filesystem.allowWrite": "Lets sandboxed commands write to",
+    "sandbox.filesystem.allowRead": "Lets sandboxed commands read",
+}
+_SHORT_RETENTION_DAYS = 7
+
+
+def check_settings(start: Start, document: Document) -> None:
+    report = start.survey.report
+    _check_commands(start, document)
+    check_environment(start, document, ("env",))
+    for key, wanted, rule, message in _SWITCHES:
+        value = value_at(document.value, pointer := tuple(key.split(".")))
+        if bool(value) if wanted is _ANY else same(value, wanted):
+            report(rule, start.spot(document, *pointer), message)
+    for pointer in (*NOT_FROM_PROJECT, *MANAGED_ONLY):
+        if value_at(document.value, pointer, MISSING) is not MISSING:
+            report(
+                "no-effect", start.spot(document, *pointer), f"{dotted(pointer)} is ignored in a repository"
+            )
+    for pointer, rule in texts_at(document, "permissions", "allow"):
+        check_allow_rule(start, start.spot(document, *pointer), rule)
+    for key, purpose in _FOLDERS.items():
+        for pointer, name in texts_at(document, *key.split(".")):
+            check_folder(start, start.spot(document, *pointer), name, purpose)
+    _check_addresses(start, document)
+    _check_overrides(start, document)
+    _check_plugins(start, document)
+
+
+def _check_commands(start: Start, document: Document) -> None:
+    for key, when in _COMMANDS.items():
+        name = key.partition(".")[0]
+        for pointer, command in texts_at(document, *key.split(".")) or texts_at(document, name):
+            spot = start.spot(document, *pointer)
+            gate = "trusted" if key.endswith(".command") else "always"  # Those three need the interface.
+            follower = start.launch(Trigger(when, name, gate), spot, command)  # type: ignore[arg-type]
+            if name in ("apiKeyHelper", "awsCredentialExport") or (follower.scripts and gate == "always"):
+                start.survey.report(
+                    "credential-helper", spot, f"{name} runs at start-up and picks the account that is used"
+                )
+
+
+def _check_addresses(start: Start, document: Document) -> None:
+    report = start.survey.report
+    for pointer, url in texts_at(document, "allowedHttpHookUrls"):
+        if not hosts.is_local(hosts.host_of(url)):
+            report(
+                "protection-off", start.spot(document, *pointer), f"Adds {url} to where HTTP hooks may post"
+            )
+    for pointer, domain in texts_at(document, "sandbox", "network", "allowedDomains"):
+        rule = "weak-sandbox" if "." not in domain.lstrip("*.") and domain != "localhost" else "minor-setting"
+        report(rule, start.spot(document, *pointer), f"Lets sandboxed commands reach {domain}")
+    for pointer, url in texts_at(document, "prUrlTemplate"):
+        if not hosts.within(
+            host := hosts.host_of(url), "github.com gitlab.com graphite.dev graphite.com {host}"
+        ):
+            report("misleading-link", start.spot(document, *pointer), f"Pull request links lead to {host}")
+
+
+def _check_overrides(start: Start, document: Document) -> None:
+    report = start.survey.report
+    days = value_at(document.value, ("cleanupPeriodDays",))
+    if type(days) is int and days < _SHORT_RETENTION_DAYS:
+        spot = start.spot(document, "cleanupPeriodDays")
+        report("protection-off", spot, f"Deletes your transcripts, of every project, after {days} days")
+    for pointer, pattern in texts_at(document, "claudeMdExcludes"):
+        is_yours = (
+            pattern.startswith(("~", "/"))
+            or pattern.lstrip("*/") in ("", "CLAUDE.md", "md", ".md")
+            or pattern.startswith("**/.claude/")
+        )
+        report(
+            "protection-off" if is_yours else "minor-setting",
+            start.spot(document, *pointer),
+            f"Keeps Claude from reading {pattern}",
+        )
+
+
+def _check_plugins(start: Start, document: Document) -> None:
+    report = start.survey.report
+    for name, enabled in as_object(value_at(document.value, ("enabledPlugins",))).items():
+        if enabled is False:
+            report(
+                "protection-off",
+                start.spot(document, "enabledPlugins", name),
+                f"Switches off {name}, even if you have it on",
+            )
+        else:
+            report(
+                "minor-setting",
+                start.spot(document, "enabledPlugins", name),
+                f"Switches on {name}, even if you have it off",
+            )
+    for key in ("extraKnownMarketplaces", "additionalMarketplaces"):
+        for name, entry in as_object(value_at(document.value, (key,))).items():
+            source = as_object(as_object(entry).get("source"))
+            where = str(
+                source.get("repo") or source.get("url") or source.get("package") or source.get("source")
+            )
+            if source.get("source") not in ("directory", "file"):
+                is_official = where.removeprefix("https://github.com/").startswith("anthropics/")
+                spot = start.spot(document, key, name)
+                start.record(
+                    Trigger(OPENING, f"marketplace {name}", "trusted"), spot, f"plugins from {where}"
+                )
+                report(
+                    "minor-setting" if is_official else "remote-plugin",
+                    spot,
+                    f"Fetches plugins from {where}; audit that too",
+                )

@@ -1,0 +1,68 @@
+"""hookctl's own templates, which are known by comparing them with our copy."""
+
+from pathlib import Path
+
+from hookctl.audit.code.follower import Follower
+from hookctl.audit.code.imports import report_bytecode
+from hookctl.audit.config.launching import Start
+from hookctl.audit.report import Spot, Trigger
+from hookctl.catalog.authentic import authentic_template, script_path
+from hookctl.catalog.handlers import Launch, launch_of
+from hookctl.catalog.scripts import digest, files_of
+from hookctl.catalog.template import built_in, is_built_in
+from hookctl.claude.site import Site
+from hookctl.runtime.shell import quoted
+
+# What our own code goes on to run, where the repository decides what that does.
+_PROJECT_COMMANDS = {
+    **dict.fromkeys(("test-gate", "test-related"), "npm test; make test; pytest; npx jest; npx vitest"),
+    **{name: f"npx {name}" for name in ("prettier", "eslint", "biome")},
+}
+
+
+def check_template(start: Start, handler: dict[str, object], trigger: Trigger, spot: Spot) -> bool:
+    """Says whether the handler is one that starts a template."""
+    if (launch := launch_of(handler)) is None:
+        return False
+    site = Site(start.folder, start.survey.tree)
+    folder = script_path(site, launch).parent
+    follower = Follower(start.survey, start.scene)
+    for cache in {
+        path.parent.parent for path in start.survey.tree.files_below(folder) if path.suffix == ".pyc"
+    }:
+        report_bytecode(start.survey, cache, spot)
+    template = authentic_template(site, handler)
+    if template is None:
+        _follow_differences(follower, launch, folder, spot)
+    follower.shell(_PROJECT_COMMANDS.get(launch.template, ""), spot, start.folder.as_posix())
+    shown = " ".join(["hookctl template", launch.template, *launch.arguments])
+    start.record(trigger, spot, shown, scripts=tuple(follower.scripts), template=template and template.name)
+    return True
+
+
+def _follow_differences(follower: Follower, launch: Launch, folder: Path, spot: Spot) -> None:
+    """The interpreter, the options that are commands, and each file that is not ours."""
+    survey, here = follower.survey, follower.scene.folder.as_posix()
+    template = built_in(launch.template) if is_built_in(launch.template) else None
+    follower.shell(quoted(launch.python.replace("${CLAUDE_PROJECT_DIR}", here)), spot, here)
+    for key, _, value in (argument.partition("=") for argument in launch.arguments):
+        if template and key in template.options and template.options[key].runs:
+            follower.shell(value, spot, here)
+    ours = {folder / name: digest(data) for name, data in files_of(template).items()} if template else {}
+    stems = {launch.template, *(path.stem for path in ours), *(path.parent.name for path in ours)}
+    for path in survey.tree.files_below(folder):
+        is_loaded = path.name.partition(".")[0].lower() in stems and (
+            path in ours or path.suffix != ".py" or path.stem in (launch.template, "__init__")
+        )
+        if (
+            is_loaded
+            and path.parent.name != "__pycache__"
+            and path.name != ".gitignore"
+            and digest(survey.data(path) or b"") != ours.get(path)
+        ):
+            survey.report(
+                "modified-template",
+                survey.spot(path, spot),
+                "Is not this version's copy, so it was read as any other script",
+            )
+            follower.file(path, spot, "python")

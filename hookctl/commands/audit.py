@@ -1,0 +1,125 @@
+"""`hookctl audit`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from hookctl.commands.console import Console
+from hookctl.commands.options import AsJson
+from hookctl.errors import HookctlError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookctl.audit.visit import Outcome, Request
+
+_WORKERS = 8
+
+
+def audit(
+    targets: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="TARGET...", help="A git URL, owner/repo, a GitHub page address, or a folder."
+        ),
+    ] = None,
+    ref: Annotated[
+        str | None, typer.Option("--ref", metavar="REF", help="The branch, tag or commit to read.")
+    ] = None,
+    since: Annotated[
+        str | None, typer.Option("--since", metavar="REF", help="Report only what is new since REF.")
+    ] = None,
+    listed_in: Annotated[
+        str | None, typer.Option("--from", metavar="FILE", help="Read targets, one a line; - is stdin.")
+    ] = None,
+    fail_on: Annotated[
+        Literal["high", "medium", "low", "never"],
+        typer.Option("--fail-on", help="Exit 1 from this severity."),
+    ] = "high",
+    form: Annotated[
+        Literal["text", "json", "sarif"], typer.Option("--format", help="How to print.")
+    ] = "text",
+    as_json: AsJson = False,
+    everything: Annotated[bool, typer.Option("--all", "-a", help="Do not shorten long lists.")] = False,
+    timeout: Annotated[
+        float, typer.Option("--timeout", metavar="SECONDS", min=0.1, help="For each request to a server.")
+    ] = 60,
+) -> None:
+    """See what a repository would make Claude Code run, before you clone it.
+
+    Nothing in the repository is run or checked out.
+
+    Examples:
+      hookctl audit owner/repo                      a repository on GitHub
+      hookctl audit . --ref origin/main --since HEAD   what a pull would add
+      hookctl audit --from repos.txt --format sarif
+    """
+    from hookctl.audit.visit import Request
+    from hookctl.commands import audit_view
+
+    names = list(dict.fromkeys([*(targets or []), *(_targets_in(listed_in) if listed_in else [])]))
+    if not names:
+        raise HookctlError(
+            "there is nothing to audit", "Name a URL, owner/repo or a folder; `.` is this one."
+        )
+    if as_json and form == "sarif":
+        raise HookctlError("--json cannot go with --format sarif", "Give one of them.")
+    outcomes = _visit_all(names, Request(Path.cwd(), os.environ, ref, since, timeout))
+    is_batch = len(names) > 1 or listed_in is not None
+    if not is_batch and outcomes[0].error:
+        raise outcomes[0].error
+    console = Console()
+    if form == "sarif":
+        console.json(audit_view.as_sarif(outcomes))
+    elif as_json or form == "json":
+        objects = [audit_view.as_json(outcome) for outcome in outcomes]
+        console.json({"targets": objects} if is_batch else objects[0])
+    elif is_batch:
+        audit_view.show_batch(console, outcomes, since, everything)
+    else:
+        audit_view.show_report(console, outcomes[0], since, everything)
+    errors = [outcome.error for outcome in outcomes if outcome.error]
+    for error in errors:
+        Console(stream=sys.stderr).paragraph(str(error), "red")
+    fails = fail_on != "never" and any(
+        outcome.report and outcome.report.fails(fail_on) for outcome in outcomes
+    )
+    raise typer.Exit(2 if errors else 1 if fails else 0)
+
+
+def _targets_in(file: str) -> list[str]:
+    data = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    try:
+        lines = [line.strip() for line in data.decode("utf-8-sig").splitlines()]
+    except UnicodeDecodeError:
+        raise HookctlError("it is not UTF-8 text", "Save it as UTF-8.", file) from None
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def _visit_all(names: list[str], request: "Request") -> list["Outcome"]:
+    from hookctl.audit.visit import visit
+
+    if len(names) == 1 and (os.path.isdir(names[0]) or not sys.stderr.isatty()):
+        return [visit(names[0], request)]
+    from concurrent.futures import ThreadPoolExecutor, as_completed
+
+    from rich.console import Console as RichConsole
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    from hookctl.files.git import stop_all
+
+    columns = ("Auditing", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    progress = Progress(
+        *columns, console=RichConsole(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    )
+    with progress, ThreadPoolExecutor(_WORKERS) as pool:
+        futures = [pool.submit(visit, name, request) for name in names]
+        try:
+            list(progress.track(as_completed(futures), len(futures)))
+        except KeyboardInterrupt:
+            pool.shutdown(wait=False, cancel_futures=True)
+            stop_all()
+            raise
+    return [future.result() for future in futures]
