@@ -1,5 +1,6 @@
 """`hookctl add`"""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from hookctl.catalog.handlers import Entry
 from hookctl.catalog.hook_table import Slot
 from hookctl.catalog.readiness import missing_tools, placement_notes, why_idle
+from hookctl.catalog.record import read_record
 from hookctl.catalog.scope_edit import ScopeEdit
 from hookctl.catalog.targets import Target, target_for
 from hookctl.catalog.template import Options, Template, named_template, parse_options
@@ -110,6 +112,8 @@ def add_templates(
             added[target] = stage_templates(site, ScopeEdit(plan, target, force), templates, asked)
 
     plan = change(site, build, manner)
+    for target, templates in by_target.items():
+        plan.notes += (note for template, _ in templates for note in _unconfigured(site, target, template))
     names = ", ".join(template.name for template, _ in wanted)
     _conclude(site, plan, manner, added, names)
 
@@ -142,6 +146,18 @@ def note_idle(site: Site, plan: Plan, added: dict[Target, list[Slot]]) -> None:
     """To be called once the plan has been written."""
     for target, slots in added.items():
         plan.notes += why_idle(site, target, [slot.entry for slot in slots])
+
+
+def _unconfigured(site: Site, target: Target, template: Template) -> Iterator[str]:
+    """Some templates do nothing in a project that does not use their tool."""
+    if target.scope == "user" or not (missing := template.detect.get("idle_without")):
+        return
+    from hookctl.setup.survey import shows_signs
+
+    installed = read_record(site.tree, target.record).templates.get(template.name)
+    everywhere = installed and installed.options.get("everywhere")
+    if not everywhere and not shows_signs(site._replace(start=target.folder.parent), template):
+        yield f"{template.name} does nothing until this project has {missing}."
 
 
 def _add_command(site: Site, entry: Entry, scope: str, manner: Manner) -> None:

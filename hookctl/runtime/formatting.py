@@ -25,6 +25,7 @@ class Formatter:
     suffixes: tuple[str, ...]
     arguments: tuple[str, ...] = ()  # The file's path follows them.
     signs: Mapping[str, str]  # Files that show that a project uses the tool; see `has_sign`.
+    rival_signs: Mapping[str, str] = {}  # The same for another formatter of these files.
     needs_sign = False  # Without one it does nothing, even where the project installed the hook.
     filters = False  # It reads stdin and prints the result, instead of rewriting the file.
 
@@ -48,7 +49,10 @@ class Formatter:
         return attempt(call, edit.env, lambda: self._format(edit))
 
     def _is_welcome(self, edit: Edit) -> bool:
-        if edit.call.flag("everywhere") or edit.nearest(self.signs):
+        own, rival = edit.nearest(self.signs), edit.nearest(self.rival_signs)
+        if rival and len(rival) > len(own or edit.top):  # A package of a monorepo that chose otherwise.
+            return False
+        if own or edit.call.flag("everywhere"):
             return True
         # A personal hook must not restyle the files of every project that its owner visits.
         return not self.needs_sign and (not edit.hook_is_personal or edit.created or edit.owns(self.tool))

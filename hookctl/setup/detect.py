@@ -32,6 +32,7 @@ class Detect(NamedTuple):
     always: str = ""  # Why it fits every project.
     signs: Mapping[str, Patterns] = {}
     hints: Mapping[str, Patterns] = {}  # Signs that lose to those of a rival formatter.
+    idle_without: str = ""  # What a project must have, if the hook does nothing without a sign or hint.
     tick: bool = True  # Whether a sign ticks it, or only explains it.
     rewrites: Sequence[str] = ()  # File extensions. Two templates that share one are rivals.
     runs: str = ""  # A regular expression for the command with which a pasted hook does this job.

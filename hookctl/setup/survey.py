@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from hookctl.catalog.template import Template
 from hookctl.claude.site import Site
 from hookctl.files.document import MAX_BYTES
 from hookctl.files.tree import DISK, Unreadable
 from hookctl.runtime.project import DEPENDENCY_FOLDERS
-from hookctl.setup.detect import Signs
+from hookctl.setup.detect import Signs, detect_of
 
 MAX_DEPTH = 4
 # What lies in these says nothing about the tools that the project itself uses.
@@ -93,6 +94,13 @@ class Survey:
         if path not in self._texts:
             self._texts[path] = _read(self._root / path)
         return self._texts[path]
+
+
+def shows_signs(site: Site, template: Template) -> bool:
+    """Whether the project seems to use a template's tool."""
+    detect = detect_of(template)
+    tables = [*detect.all_signs, detect.hints]
+    return Survey(site, (glob for signs in tables for glob in signs)).find(*tables) is not None
 
 
 def _listings(site: Site) -> Iterator[tuple[str, list[str]]]:

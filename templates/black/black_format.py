@@ -14,6 +14,11 @@ if TYPE_CHECKING:
 
 TABLE = "[tool.black]"
 SIGNS = {"pyproject.toml": TABLE, ".pre-commit-config.yaml": "psf/black"}
+RUFF_FORMAT_SIGNS = {
+    "pyproject.toml": "[tool.ruff.format]",
+    "ruff.toml": "[format]",
+    ".ruff.toml": "[format]",
+}
 # Python 3.9 has no TOML reader. This finds the next table, or a key with its text.
 ENTRY = r"""(?ms)^[ \t]*(?:\[|([\w-]+)[ \t]*=[ \t]*('{3}.*?'{3}|"{3}.*?"{3}|'[^']*'|"(?:\\.|[^"\\])*"))"""
 
@@ -23,6 +28,7 @@ class Black(Formatter):
     suffixes = (".py", ".pyi")
     arguments = ("--quiet",)
     signs = SIGNS
+    rival_signs = RUFF_FORMAT_SIGNS
 
     def takes(self, edit: Edit) -> bool:
         return super().takes(edit) and not is_excluded(edit)

@@ -16,6 +16,7 @@ SIGNS = {
     "pyproject.toml": "[tool.ruff",
     ".pre-commit-config.yaml": "ruff-pre-commit",
 }
+BLACK_SIGNS = {"pyproject.toml": "[tool.black]"}
 # Claude adds an import or a variable in one edit and uses it in the next.
 FIX = ("check", "--fix-only", "--no-unsafe-fixes", "--unfixable=F401,F841,B007")
 LINT = ("check", "--no-fix", "--no-fix-only", "--output-format=concise", "--quiet")
@@ -26,6 +27,7 @@ class Ruff(Formatter):
     tool = "ruff"
     suffixes = (".py", ".pyi", ".pyw", ".ipynb")
     signs = SIGNS
+    rival_signs = BLACK_SIGNS
 
     def steps(self, edit: Edit) -> list[list[str]]:
         return [[*FIX, *COMMON, edit.path], ["format", *COMMON, edit.path]]

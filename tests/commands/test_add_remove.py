@@ -188,6 +188,9 @@ def test_add_says_what_will_keep_a_hook_from_running(box):
     box.write({LOCAL: {"disableAllHooks": True}})
     printed = box.ok("add", "biome")
     assert "biome needs biome, which is not installed" in printed
+    assert "biome does nothing until this project has a biome.json." in printed
+    box.write({"project/web/biome.json": "{}"})
+    assert "does nothing" not in box.ok("add", "biome")
     assert "will not run here: switched off by disableAllHooks in local settings." in printed
 
 

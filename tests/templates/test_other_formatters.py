@@ -81,3 +81,15 @@ def test_biome_needs_a_configuration_and_respects_its_excludes(box):
     box.write({"project/biome.json": {"files": {"includes": ["**", "!gen"]}}})
     assert formatted(box, "biome", "gen/a.js", "a( )\n") == "a( )\n"
     assert formatted(box, "biome", "a.js", "a( )\n") == "a();\n"
+
+
+@pytest.mark.parametrize(
+    ("template", "tool", "rival"),
+    [("ruff-format", "ruff", "[tool.black]"), ("black", "black", "[tool.ruff.format]")],
+)
+def test_a_package_with_the_other_formatter_is_left_alone(box, template, tool, rival):
+    provide(box, tool)
+    box.install(template)
+    box.write({"project/old/pyproject.toml": rival})
+    assert formatted(box, template, "old/a.py", "x=1\n") == "x=1\n"
+    assert formatted(box, template, "new/a.py", "x=1\n") == "x = 1\n"
