@@ -237,7 +237,8 @@ def _powershell(command: Command) -> Code | None:
 
 def _file(code: Code, tree: Tree) -> Code:
     """`code` with the path and text of the file that it names."""
-    name = shell.absolute(code.command.folder, code.word or "")
+    # To the walker, a Windows path looks relative.
+    name = re.sub(r"^.*/(?=[A-Za-z]:[/\\])", "", shell.absolute(code.command.folder, code.word or ""))
     # The walker joins the outputs of `$(a || b)`, of which only one is real.
     if not code.word or not shell.is_known(name) or "\n" in name:
         return code

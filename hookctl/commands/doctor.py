@@ -66,5 +66,9 @@ def _fix(site: Site, dry_run: bool, format: str, reveal: bool) -> tuple[list[Fin
             done,
             "Nothing here can be fixed automatically." if report.findings else "Nothing to fix.",
         )
+        if dry_run and fixed:
+            manner.console.paragraph(
+                f"This would fix {counted(len(fixed), 'finding')}, and leave the report below."
+            )
         manner.console.line()
     return fixed, report

@@ -52,7 +52,7 @@ def _show_summary(out: Console, report: Report) -> None:
         f"{counted(len(report.setup.hooks), 'hook')} and {counted(len(report.setup.layers), 'settings file')}"
     )
     if counts["error"] or counts["warning"]:
-        out.paragraph(f"{', '.join(parts)} in {checked}.{silenced}", "bold")
+        out.paragraph(f"{', '.join(parts)}.{silenced}", "bold")
     else:
         notes = f" {parts[0]}." if parts else ""
         out.paragraph(f"No problems in {checked}.{notes}{silenced}", label=("✓ ", "green"))

@@ -15,7 +15,7 @@ from hookctl.claude.invocation import Code, scene_of
 from hookctl.claude.loader import Setup
 from hookctl.claude.matchers import matches
 from hookctl.doctor.machine import Machine
-from hookctl.doctor.tracing.follow import trace_handler
+from hookctl.doctor.tracing.follow import Traces, trace_handler
 from hookctl.doctor.tracing.trace import Place, Step, Trace
 from hookctl.files.document import Position
 from hookctl.files.values import as_object
@@ -58,12 +58,13 @@ class Checkup:
     def traced(self) -> list[Traced]:
         """The command hooks, apart from our templates."""
         traces: dict[object, Trace] = {}
+        scripts: Traces = {}
         found = []
         for hook in self.hooks:
             if hook.type == "command" and not launch_of(fields := hook.fields):
                 key = fields["command"], str(fields.get("args")), fields.get("shell"), hook.origin.root
                 if key not in traces:
-                    traces[key] = trace_handler(fields, scene_of(self.site, hook.origin.root))
+                    traces[key] = trace_handler(fields, scene_of(self.site, hook.origin.root), scripts)
                 found.append(Traced(hook, traces[key]))
         return found
 

@@ -23,6 +23,8 @@ class Machine:
         return os.access(path, os.X_OK)
 
     def has_program(self, name: str, search_path: str) -> bool:
+        if sys.platform == "win32":  # Hooks run in Git Bash, whose PATH is not this one.
+            return True
         if (name, search_path) not in self._programs:
             from shutil import which
 

@@ -34,7 +34,7 @@ def is_refusal(answer: Json) -> bool:
     specific = as_object(answer.get("hookSpecificOutput"))
     words = [holder.get(key) for holder in (answer, specific) for key in ("decision", "permissionDecision")]
     words += [as_object(word).get("behavior") for word in words]
-    return answer.get("block") is True or any(str(word).lower() in _REFUSALS for word in words)
+    return answer.get("block") is True or any(isinstance(w, str) and w.lower() in _REFUSALS for w in words)
 
 
 def answer_flaw(each: Traced, answer: Json) -> Objection | None:

@@ -6,6 +6,7 @@ import pytest
 from hookctl.doctor.registry import RULES
 from tests.doctor.building import findings, raised
 from tests.doctor.mistakes import MISTAKES
+from tests.doctor.scripts import SCRIPTS
 from tests.doctor.working import WORKING
 
 LINT = [json.loads(line) for line in (Path(__file__).parent / "lint.jsonl").read_text().splitlines()]
@@ -39,3 +40,9 @@ def test_common_mistakes_and_their_controls(box, case):
     files = {**case["files"], "sh": "; ".join(["git init -q", *modes]), "cwd": case.get("cwd", "project")}
     rules = raised(box, files)
     assert case["rule"] in rules if case["rule"] else not rules
+
+
+@pytest.mark.parametrize(("rule", "files"), SCRIPTS)
+def test_scripts_as_people_write_them(box, rule, files):
+    rules = raised(box, files)
+    assert rule in rules if rule else not rules

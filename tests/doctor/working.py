@@ -1,4 +1,5 @@
 """Setups that work, by the rule that each comes closest to. Model-labelled."""
+# ruff: noqa: E501
 
 from tests.doctor.building import GUARD, HOOKS, LOCAL, PROJECT, USER, hook, script, settings
 from tests.doctor.mistakes import BASH, EDITED, EDITS, KIT, KIT_HOOKS, SKILL, TRUE
@@ -53,6 +54,7 @@ WORKING = {
             hook(f"PreToolUse:{matcher}")
             for matcher in ("^(Read|Edit)$|^mcp__(a|b)__.*", "^Edit$|^MultiEdit$", "Notebook.*")
         ),
+        {**hook("PreToolUse:Edit"), **hook("PreToolUse:MultiEdit", file=LOCAL)},
         hook("SubagentStop:code-reviewer"),
         hook("SessionStart:startup|resume|clear"),
         hook("Notification:idle_prompt|permission_prompt"),

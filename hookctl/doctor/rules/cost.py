@@ -17,11 +17,11 @@ _FREQUENT = {
     "UserPromptSubmit": "prompt",
     "MessageDisplay": "piece of a reply",
 }
-_OPTIONS = r"( --?[\w=:/.,-]*( (\d+|short|line|no))?)*"
+_OPTIONS = r"( -[\w=:/.,-]*+( (\d+|short|line|no))?)*"
 _NARROWED = r"--(onlyChanged|changed|lf|last-failed|testmon|picked|findRelatedTests|incremental|version|help)"
 _SUITE = (
-    rf"(python[\d.]* -m )?(pytest|unittest( discover)?){_OPTIONS}( tests?/?| \.)?"
-    r"|(npm|pnpm|yarn|bun)( run)? test"
+    rf"(python[\d.]* -m )?(pytest|unittest( discover)?){_OPTIONS}( (\./)?tests?/?| \.)?"
+    r"|(npm|pnpm|yarn|bun)( run)? test(:(unit|all|ci|e2e))?"
     r"|jest|vitest( run)?|mocha|playwright test|tox|nox|(bundle exec )?rspec|phpunit|cargo nextest run"
     rf"|(cargo|dotnet|mix|swift|make|just|rake) test|go test{_OPTIONS} \./\.\.\."
     r"|(mvnw?|gradlew?)( -q| clean)* (test|verify|check)"
@@ -63,7 +63,8 @@ def _line(command: Command) -> str:
 
 
 def _slow(checkup: Checkup, hook: Hook, step: Step) -> Objection | None:
-    command, line = step.command, _line(step.command)
+    command = step.command
+    line = re.sub(r" (-C|--prefix) \S+", "", _line(command).replace(checkup.site.start.as_posix(), "."))
     # On Bash, a condition picks out a rare command such as `git commit`. On an edit, only a kind of file.
     always = step.certain or (
         not step.place and bool(step.arms) and all(_only_chains(arm.condition) for arm in step.arms)
@@ -96,6 +97,8 @@ def _resolves(checkup: Checkup, hook: Hook, command: Command) -> bool:
     name = re.sub(r"(?<=.)@.*", "", package)
     if command.name not in ("npx", "bunx") or not is_known(name) or _is_installed(checkup, name):
         return False
+    if package == name and checkup.has_program(name):
+        return False
     return not {"-y", "--yes"}.isdisjoint(command.arguments) or hook.event == "PreToolUse"
 
 
@@ -103,7 +106,7 @@ def _is_installed(checkup: Checkup, name: str) -> bool:
     site = checkup.site
     manifest = read_json(site.tree, site.start / "package.json")
     declared = manifest is not None and f'"{"typescript" if name == "tsc" else name}"' in manifest.text
-    return declared or name in site.tree.names(site.start / "node_modules/.bin") or checkup.has_program(name)
+    return declared or name in site.tree.names(site.start / "node_modules/.bin")
 
 
 def import_removal(checkup: Checkup) -> Iterator[Flaw]:

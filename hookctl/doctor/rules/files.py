@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from hookctl.claude.events import EVENTS
 from hookctl.claude.permissions import RULE_LISTS
 from hookctl.claude.problems import Problem
 from hookctl.doctor.checkup import Checkup
-from hookctl.doctor.finding import Fix, Flaw, Move, Replace, Rewrite, listed
+from hookctl.doctor.finding import Fix, Flaw, Move, Rewrite, listed
 from hookctl.doctor.repair import with_hooks_merged, without_trailing_commas
+from hookctl.doctor.reshaping import reshaped
 from hookctl.errors import suggest
 from hookctl.files.document import Document, JsonDocument
-from hookctl.files.values import Json, Pointer, as_list, as_object, compact, dotted, value_at
+from hookctl.files.values import Json, Pointer, as_list, as_object, dotted, value_at
 
+_MAX_HINTS = 50  # Finding a similar name is slow.
 _SHAPE = 'The shape is "EVENT": [{"matcher": "...", "hooks": [{"type": "command", "command": "..."}]}].'
 
 
@@ -46,22 +48,23 @@ def invalid_setting(checkup: Checkup) -> Iterator[Flaw]:
 
 
 def invalid_hook(checkup: Checkup) -> Iterator[Flaw]:
+    fix_of = cache(lambda document, group: reshaped(document.value, group))
     for problem in _problems(checkup, "invalid-hook", "invalid-plugin"):
+        pointer = problem.pointer
         if not _lacks_wrapper(problem):
-            fix = _reshaped(problem)
-            simple = fix and not isinstance(fix.value, dict | list)
-            remedy = f"Write {compact(fix.value)}." if fix and simple else _SHAPE
-            if problem.pointer[-3:-2] == ("hooks",) and len(problem.pointer) > 4 and not fix:
-                remedy = "Correct that field of the handler."
-            yield Flaw(problem.position, _outcome(problem), remedy, fix)
+            of_a_field = pointer[-3:-2] == ("hooks",) and len(pointer) > 4
+            remedy = "Correct that field of the handler." if of_a_field else _SHAPE
+            yield Flaw(problem.position, _outcome(problem), remedy, fix_of(problem.document, pointer[:3]))
 
 
 def unknown_event(checkup: Checkup) -> Iterator[Flaw]:
     spellings = {name.lower(): name for name in EVENTS}
-    for problem in _problems(checkup, "unknown-event"):
+    for number, problem in enumerate(_problems(checkup, "unknown-event")):
         name = str(problem.pointer[-1])
         meant = spellings.get(name.lower().replace("_", "").replace("-", "").strip())
-        remedy = f"{suggest(meant or name, EVENTS)}Event names are case-sensitive."
+        remedy = (
+            f"{suggest(meant or name, EVENTS if number < _MAX_HINTS else ())}Event names are case-sensitive."
+        )
         message = f"{name} is not an event, so Claude Code skips it and its hooks never run."
         if name == "hooks":
             continue  # The unread-hooks rule explains it.
@@ -132,30 +135,3 @@ def _contents(document: Document) -> str:
     }
     parts = [f"{count} {noun}{'s' * (count > 1)}" for noun, count in counts.items() if count]
     return listed(parts) if parts else ""
-
-
-def _reshaped(problem: Problem) -> Replace | None:
-    """The value that was evidently meant, at the problem's place or just above it."""
-    pointer, whole = problem.pointer, problem.document.value
-    if pointer[:1] != ("hooks",) or len(pointer) < 2:
-        return None
-    value, holder = value_at(whole, pointer), as_object(value_at(whole, pointer[:-1]))
-    match pointer[-1], value:
-        case "matcher", [*names] if names and all(
-            isinstance(name, str) and name.isidentifier() for name in names
-        ):
-            return Replace(pointer, "|".join(names))
-        case "timeout", str() if value.isascii() and value.isdecimal() and len(value) < 9 and int(value):
-            return Replace(pointer, int(value))
-        case "async" | "asyncRewake" | "once", "true" | "false":
-            return Replace(pointer, value == "true")
-        case _, dict() if len(pointer) == 2 or pointer[-1] == "hooks":
-            return Replace(pointer, [value]) if value.keys() & {"hooks", "command", "type"} else None
-    place, entry = (pointer, value) if isinstance(value, dict) else (pointer[:-1], holder)
-    if len(place) == 3 and "hooks" not in entry and entry.keys() & {"type", "command"}:
-        handler = {key: item for key, item in entry.items() if key != "matcher"}
-        group = {key: item for key, item in entry.items() if key == "matcher"}
-        return Replace(place, {**group, "hooks": [handler]})
-    if len(place) == 5 and "type" not in entry and "command" in entry:
-        return Replace(place, {"type": "command", **entry})
-    return None

@@ -19,21 +19,23 @@ from hookctl.doctor.verdicts import (
 )
 from hookctl.runtime.shell import UNKNOWN
 
-GATES = GUARD_EVENTS | {"UserPromptSubmit"}
+_GATES = GUARD_EVENTS | {"UserPromptSubmit"}
 _AFTER_THE_CALL = ("PostToolUse", "PostToolUseFailure")
 # An exit code alone does not show what its author meant, but the message and the condition before it do.
 _REFUSING = (
     r"(?i)(?<![a-z-])(?<!not )"
-    r"(block|den(y|ied)|refus|reject|forbid|prohibit|not (allowed|permitted)|disallow|protected|abort)"
+    r"(block|den(y|ied)|refus|reject|forbid|prohibit|not (allowed|permitted)|disallow|protected"
+    r"|before (you )?(stop|finish))"
 )
 _MISHAP = (
     r"(?i)usage|not (found|installed|set)|missing|is (required|needed)|invalid|pars(e|ing)|could ?n.t|unable"
-    r"|failed to|hook error|skipp"
+    r"|failed to|hook error|skipp|empty|no \w+ (in|found|given|provided)"
 )
 _ADVISORY = r"(?i)non-?block|warn|advisory|note:|tip:|remind|consider"
 _PRECONDITION = (
     r"command -v|\b(which|type|cd|source|mkdir|mktemp) |\s-[zfdex] |\$#|argv|is None|exists"
-    r"|^not \w+$|\(!\w+\)"
+    r"|^not \w+$|\(!\w+\)|^.\w+. not in \w+$|tool_name\W* !="
+    r"|^\s*(\w+=|cat |echo |printf |jq -r |read )(?!.*grep).*\|\|\s*$"
 )
 _DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
 
@@ -73,7 +75,7 @@ def _background(each: Traced) -> Iterator[Flaw]:
     hook = each.hook
     key = "asyncRewake" if hook.fields.get("asyncRewake") else "async"
     # Elsewhere, waking Claude later is as good as blocking.
-    must_wait = hook.event in GATES or (key == "async" and _decides(hook.event))
+    must_wait = hook.event in _GATES or (key == "async" and _decides(hook.event))
     if in_background(hook) and must_wait and can_block(each.trace):
         message = f"This hook can refuse, but with {key} Claude Code goes on without waiting for its answer."
         yield Flaw(position_of(hook, key), message, f"Remove {key}.")
@@ -87,7 +89,8 @@ def _wrong_code(each: Traced) -> Iterator[Flaw]:
     hook, trace = each.hook, each.trace
     if not _decides(hook.event):
         return
-    only_way = hook.event in GATES and not can_block(trace)
+    may_block = can_block(trace) or trace.incomplete or trace.mentions("ermissionDecision")
+    only_way = hook.event in _GATES and not may_block
     fails_closed = hook.fields.get("onFailure") == "block"
     for ending in trace.endings:
         wrong = ending.code == 0 or (ending.code not in (None, 2) and not fails_closed)
@@ -107,7 +110,7 @@ def _meant_to_block(ending: Ending, only_way: bool) -> bool:
     words, conditions = ending.words, [arm.condition for arm in ending.arms if arm.condition]
     if any(re.match("except|catch", condition) for condition in conditions) or re.search(_ADVISORY, words):
         return False
-    if re.search(_REFUSING, words) and not re.search(r"(?i)abort|permission denied", words):
+    if re.search(_REFUSING, words) and "permission denied" not in words.lower():
         return True
     if not only_way or not conditions:
         return False
@@ -116,7 +119,7 @@ def _meant_to_block(ending: Ending, only_way: bool) -> bool:
 
 def _swallowed(each: Traced) -> Iterator[Flaw]:
     lost = any(ending.code == 2 and ending.fate == "lost" for ending in each.trace.endings)
-    if lost and each.hook.event in GATES and not can_block(each.trace):
+    if lost and each.hook.event in _GATES and not can_block(each.trace):
         message = (
             "The guard exits with 2, but the rest of the command replaces that code: nothing is blocked."
         )
@@ -125,9 +128,19 @@ def _swallowed(each: Traced) -> Iterator[Flaw]:
 
 def _wrong_json(each: Traced) -> Iterator[Flaw]:
     for output in each.trace.outputs:
+        if (
+            output.answer.get("continue") is False
+            and each.hook.event == "PreToolUse"
+            and not can_block(each.trace)
+        ):
+            message = '"continue": false ends the turn, but only after this call has run.'
+            yield Flaw(each.at(output.place), message, f"Print {_DENY}.")
         if not _stands_alone(each.trace, output):
             continue
-        if output.stream == "stderr":
+        if re.match(r"\s*\{\s*['\w]", output.text):
+            message = "This is not JSON, whose keys take double quotes, so the refusal is ignored."
+            yield Flaw(each.at(output.place), message, "Print it with a JSON encoder.")
+        elif output.stream == "stderr":
             message = "This refusal goes to stderr, and Claude Code reads JSON only from stdout."
             yield Flaw(each.at(output.place), message, "Print it on stdout.")
         elif flaw := answer_flaw(each, output.answer):

@@ -17,7 +17,7 @@ _USUAL_TOOL_FIELDS = ("file_path", "command", "content", "new_string", "url")
 _MEANT = {
     **dict.fromkeys(("input", "parameters", "params", "arguments", "args", "tool_args"), "tool_input"),
     **dict.fromkeys(("tool_output", "tool_result", "output", "result"), "tool_response"),
-    **dict.fromkeys(("user_prompt", "message", "user_message", "text"), "prompt"),
+    **dict.fromkeys(("user_prompt", "message", "user_message", "text", "content"), "prompt"),
     **dict.fromkeys(("path", "file", "filename"), "file_path"),
     **dict.fromkeys(("hook_event", "event"), "hook_event_name"),
     "tool": "tool_name",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count, islice
 from pathlib import Path
 
 from hookctl.claude.hooks import Hook
@@ -19,6 +20,7 @@ from hookctl.runtime.shell import Command, is_known
 _PLAIN_WRAPPERS = ("xargs", "env", "exec", "command", "timeout", "nice", "nohup", "time")
 _PROBES = ("command", "type", "which", "hash", "[", "test")
 _ASKS_THE_MACHINE = r"\[\[ .*-[efxrsd] |uname|OSTYPE|command -v|\b(which|type) |\s-[dfx] "
+_MAX_ABSENT = 20  # Looked into for one hook, since each takes a pass over its steps.
 _BLOCKED = {
     "PreToolUse": "every call that it matches is blocked",
     "UserPromptSubmit": "every prompt is rejected",
@@ -39,24 +41,21 @@ def failure(hook: Hook, absent: Code | None = None) -> str:
 
 def missing_script(checkup: Checkup) -> Iterator[Flaw]:
     yield from missing_files(checkup)
-    tree, hints = checkup.site.tree, 20  # Finding a similar name is slow.
+    tree, hints = checkup.site.tree, count()
     for each in checkup.traced:
-        for step, code, path in each.scripts:
-            is_folder = code.unread and code.direct and tree.is_dir(path)
-            if (
-                not (code.missing or is_folder)
-                or _is_program(code, path)
-                or _is_optional(each, step, path.name)
-            ):
+        absent = (script for script in each.scripts if script[1].missing or _is_folder(checkup, *script[1:]))
+        for step, code, path in islice(absent, _MAX_ABSENT):
+            if _is_program(code, path) or _is_optional(each, step, path.name):
                 continue
-            problem = "is a folder" if is_folder else "does not exist"
+            problem = "does not exist" if code.missing else "is a folder"
             message = f"{path} {problem}, so {failure(each.hook, None if step.place else code)}."
-            hint = (
-                suggest(path.name, tree.names(path.parent)[:500])
-                if (hints := hints - 1) > 0 and code.missing
-                else ""
-            )
-            yield Flaw(each.at(step.place), message, f"{hint}Restore the script, or correct the path.")
+            similar = tree.names(path.parent)[:500] if code.missing and next(hints) < _MAX_ABSENT else []
+            remedy = f"{suggest(path.name, similar)}Restore the script, or correct the path."
+            yield Flaw(each.at(step.place), message, remedy)
+
+
+def _is_folder(checkup: Checkup, code: Code, path: Path) -> bool:
+    return bool(code.unread) and code.direct and checkup.site.tree.is_dir(path)
 
 
 def missing_program(checkup: Checkup) -> Iterator[Flaw]:
@@ -66,9 +65,11 @@ def missing_program(checkup: Checkup) -> Iterator[Flaw]:
             remedy = f"Install it, or name another: `hookctl add {launch.template} --set python=...`."
             yield Flaw(position_of(hook, "command"), message, remedy)
     for each in checkup.traced:
-        for step in each.trace.steps if _path_is_known(each) else ():
-            name = _absent_program(checkup, step) if step.certain or not step.place else None
-            if name and not _is_optional(each, step, Path(name).name) and not _has_alternative(checkup, each):
+        steps = (step for step in each.trace.steps if not (step.place and step.arms))
+        absent = ((step, name) for step in steps if (name := _absent_program(checkup, step)))
+        for step, name in islice(absent, _MAX_ABSENT):
+            excused = _is_optional(each, step, Path(name).name) or _has_alternative(checkup, each)
+            if _path_is_known(each) and not excused:
                 problem = "does not exist" if "/" in name else "is not on PATH"
                 message = f"{shortened(name, 200)} {problem}, so {failure(each.hook)}."
                 yield Flaw(each.at(step.place), message, "Check the spelling, install it, or give its path.")
@@ -126,11 +127,12 @@ def _is_program(code: Code, path: Path) -> bool:
 def _is_optional(each: Traced, step: Step, name: str) -> bool:
     """Whether the hook is ready for `name` not to be there."""
     trace = each.trace
-    if step.place and (not step.certain or step.excused):
+    if step.place and (step.arms or step.excused):
         return True
+    arms = [*step.arms, *(arm for ending in trace.endings if not step.certain for arm in ending.arms)]
     probes = (other.command for other in trace.steps if other.command.name in _PROBES)
     probed = any(name in word for command in probes for word in command.arguments)
-    return probed or any(re.search(_ASKS_THE_MACHINE, arm.condition) for arm in step.arms)
+    return probed or any(re.search(_ASKS_THE_MACHINE, arm.condition) for arm in arms)
 
 
 def _path_is_known(each: Traced) -> bool:

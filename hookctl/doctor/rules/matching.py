@@ -18,9 +18,13 @@ _USE_IF = 'A matcher sees only the tool\'s name. Narrow the handler with `if`, a
 
 
 def dead_matcher(checkup: Checkup) -> Iterator[Flaw]:
+    # A copy of a working hook, for a tool of older versions, does no harm.
+    working = {(hook.event, hook.text) for hook in checkup.hooks if hook.matcher not in RETIRED_TOOLS}
     for hook in checkup.hooks:
         event, matcher = hook.event, hook.matcher
-        if not matches_everything(event, matcher) and (dead := _dead_parts(event, matcher)):
+        if matches_everything(event, matcher) or (matcher in RETIRED_TOOLS and (event, hook.text) in working):
+            continue
+        if dead := _dead_parts(event, matcher):
             pointer, mended = _matcher_pointer(hook), _respelled(event, matcher)
             remedy = f'Write "{mended}".' if mended else _advice(event, dead[0])
             fix = Replace(pointer, mended) if mended else None
@@ -73,14 +77,15 @@ def _if_flaw(hook: Hook, rule: str) -> Objection | None:
 
 
 def _pattern_flaw(tool: str, pattern: str) -> Objection | None:
+    alternatives = Objection("lists alternatives, which a pattern cannot", "Give each a handler of its own.")
     if tool in (*SHELL_TOOLS, "Grep", "Glob"):
-        return None
+        return alternatives if tool == "Bash" and re.search(r"[\w*]\|\w", pattern) else None
     if tool not in ("Read", "Edit", "Write", "NotebookEdit"):
         return Objection(
             f"has a pattern, which never matches on {tool}", "Test the input in the hook itself."
         )
-    if re.search(r"\{[^{}]*,[^{}]*\}|\||, ", pattern):
-        return Objection("lists alternatives, which a pattern cannot", "Give each a handler of its own.")
+    if re.search(r"\{[^{}]*,[^{}]*\}|\||, ", pattern[:1000]):
+        return alternatives
     if re.match(r"/(home|Users|etc|tmp|var|opt|usr)/", pattern):
         return Objection("starts at the project, not at the disk's root", "Start an absolute path with //.")
     return None
@@ -131,7 +136,7 @@ def _dead_name(event: str, name: str) -> bool:
     if event in TOOL_EVENTS and name.startswith("mcp__"):
         return not name.removeprefix("mcp__").partition("__")[2]
     if event in ("SubagentStart", "SubagentStop"):
-        return name in ("Task", "Agent") or (
+        return name in ("Task", "Agent", "Bash", "Edit", "Write") or (
             name not in _BUILT_IN_AGENTS and name.lower() == "general-purpose"
         )
     if event in ("PreModelSwitch", "PostModelSwitch"):
@@ -148,7 +153,9 @@ def _dead_pattern(event: str, pattern: str, alone: bool) -> bool:
     if event not in TOOL_EVENTS:
         return True
     if "__" in pattern or "mcp" in pattern:
-        return bool(re.fullmatch(r"\^mcp__[a-zA-Z0-9-]+\$|mcp(:|\\\.|/).*", pattern)) or " " in pattern
+        return (
+            bool(re.fullmatch(r"\^mcp__[a-zA-Z0-9-]+\$|mcp(:|\\\.|/|_[a-z]|-).*", pattern)) or " " in pattern
+        )
     # An MCP server may call its tools anything, so only what no name could be counts.
     not_a_name = re.search(r"[ ,/:=]|\\\.|^\.\w+\$?$|^\^?\(?[A-Z]|^\^\(?\w", pattern.replace("(?:", "("))
     return bool(not_a_name) or pattern.strip("^$.*()").title() in TOOLS

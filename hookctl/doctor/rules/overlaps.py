@@ -9,8 +9,8 @@ from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names, matches, matches_everything
 from hookctl.doctor.checkup import Checkup, Traced, fires_on, in_background, position_of
 from hookctl.doctor.finding import Flaw, listed
+from hookctl.doctor.verdicts import can_block
 from hookctl.doctor.vocabulary import MATCHER_VALUES, SHELL_TOOLS, TOOLS
-from hookctl.runtime.shell import Command
 
 _MAX_COMPARED = 20  # Keeps a file of near-copies linear.
 _SHORT_TIMEOUT = 5
@@ -55,70 +55,47 @@ def _weakness(guard: Hook, copy: Hook) -> tuple[str, str] | None:
 def runs_twice(checkup: Checkup) -> Iterator[Flaw]:
     for earlier, later in _pairs(checkup.traced, _work):
         if identity(earlier) != identity(later):
-            cause = (
-                "spelled differently"
-                if earlier.origin.owner == later.origin.owner
-                else "in another plugin or file"
-            )
-            message = f"The hook at {_place(earlier)} does the same. It is {cause}, so Claude Code runs both."
+            alike = earlier.origin.owner == later.origin.owner
+            cause = "it is spelled differently" if alike else "each plugin and skill counts on its own"
+            message = f"The hook at {_place(earlier)} does the same, and both run: {cause}."
             yield Flaw(position_of(later, "command"), message, "Keep one of the two.")
 
 
 def _work(each: Traced) -> list[Hashable]:
     """What a hook does, whichever way its script is named or started."""
     steps = [step for step in each.trace.steps if not step.place]
-    if (
-        len(steps) == 1
-        and (code := steps[0].code)
-        and code.path
-        and code.text
-        and not steps[0].command.assignments
-    ):
-        return [(code.path, *code.arguments, *steps[0].command.redirects)]
+    code = steps[0].code if len(steps) == 1 else None
+    if code and code.path and code.text:
+        return [(code.path, *code.arguments, *code.command.redirects, *code.command.assignments.items())]
     text = each.hook.text.strip()
     return [(text, each.hook.origin.root if "CLAUDE_PLUGIN_" in text else None)]
 
 
 def racing_writers(checkup: Checkup) -> Iterator[Flaw]:
-    editors = [
-        each
-        for each in checkup.traced
-        if each.hook.event == "PostToolUse" and fires_on(each.hook, "Edit", "Write")
-    ]
-    for earlier, later in _pairs(
-        editors, lambda each: {kind for step in each.trace.steps if (kind := _rewrites(step.command))}
-    ):
+    after_calls = (each for each in checkup.traced if each.hook.event == "PostToolUse")
+    for earlier, later in _pairs([e for e in after_calls if fires_on(e.hook, "Edit", "Write")], _rewritten):
         if earlier.text != later.text:
-            message = (
-                f"This hook and the one at {_place(earlier)} rewrite a file at once: one may undo the other."
-            )
+            message = f"This and the hook at {_place(earlier)} rewrite a file at once, so one may be undone."
             yield Flaw(position_of(later, "command"), message, "Run both from one handler, joined with &&.")
 
 
-def _rewrites(command: Command) -> str | None:
-    kind, needed = _WRITERS.get(command.name, (None, ""))
-    words = set(command.arguments)
-    return (
-        kind
-        if (not needed or words & set(needed.split())) and not words & {"--check", "--diff", "--version"}
-        else None
-    )
+def _rewritten(each: Traced) -> Iterator[str]:
+    """The kinds of file that a hook rewrites."""
+    for command in (step.command for step in each.trace.steps if step.command.name in _WRITERS):
+        (kind, needed), words = _WRITERS[command.name], set(command.arguments)
+        if (not needed or words & set(needed.split())) and not words & {"--check", "--diff", "--version"}:
+            yield kind
 
 
 def guard_gap(checkup: Checkup) -> Iterator[Flaw]:
-    guards = [
-        each.hook
-        for each in checkup.traced
-        if each.hook.event == "PreToolUse"
-        and any(ending.code == 2 for ending in each.trace.endings)
-        and not each.hook.fields.get("if")
-    ]
+    before_calls = (each for each in checkup.traced if each.hook.event == "PreToolUse")
+    guards = [hook for hook, trace in before_calls if can_block(trace) and not hook.fields.get("if")]
     for tools in (SHELL_TOOLS, ("Edit", "Write")):
-        covered = {tool for tool in tools if any(fires_on(hook, tool) for hook in guards)}
-        if tools[0] in covered and (missed := [tool for tool in tools if tool not in covered]):
-            hook = next(hook for hook in guards if fires_on(hook, tools[0]))
+        guard = next((hook for hook in guards if fires_on(hook, tools[0])), None)
+        missed = [tool for tool in tools if not any(fires_on(hook, tool) for hook in guards)]
+        if guard and missed:
             message = f"This guard sees {tools[0]} but not {listed(missed, 'or')}, which can do the same."
-            yield Flaw(hook.position, message, f'Match "{"|".join(tools)}".')
+            yield Flaw(guard.position, message, f'Match "{"|".join(tools)}".')
 
 
 def _pairs(traced: list[Traced], keys: Callable[[Traced], Iterable[Hashable]]) -> Iterator[tuple[Hook, Hook]]:
@@ -146,12 +123,7 @@ def _overlap(one: Hook, other: Hook) -> bool:
 
 @cache
 def _matchers_overlap(event: str, one: str | None, other: str | None) -> bool:
-    if (
-        one == other
-        or one is None
-        or other is None
-        or any(matches_everything(event, m) for m in (one, other))
-    ):
+    if one == other or not one or not other or any(matches_everything(event, m) for m in (one, other)):
         return True
     known = TOOLS if event in TOOL_EVENTS else MATCHER_VALUES.get(event, [])
     names = {*known, *(listed_names(event, one) or ()), *(listed_names(event, other) or ())}

@@ -15,7 +15,7 @@ from hookctl.files.values import as_object, dotted
 
 # Where people put hooks, below `.claude`, in the belief that Claude Code looks there.
 _STRAY_NAME = (
-    r"(?i)(hooks/)?(hooks?|config|claude|(local[._-])?settings?)([._-](local|project|user))?\.json[c5]?"
+    r"(?i)(hooks/)?(hooks?|config|claude|(local[._-])?settings?)([._-](local|project|user))?\.(json[c5]?|ya?ml|toml)"
     r"|settings\.d/.*\.json"
 )
 _SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization")
@@ -37,7 +37,7 @@ def _unread_files(checkup: Checkup) -> Iterator[Flaw]:
     running = {str(hook.fields.get("command")) for hook in setup.hooks}
     for path, remedy in dict(_stray_places(checkup)).items():
         document = None if path in read else read_json(setup.site.tree, path)
-        if document and _commands(document) - running:
+        if document and _holds_other_hooks(document, running):
             yield Flaw(document.position(("hooks",)), message, remedy)
 
 
@@ -112,7 +112,7 @@ def _stray_places(checkup: Checkup) -> Iterator[tuple[Path, str]]:
         if site.home and folder == site.config:
             paths += [site.home / ".config" / name / "settings.json" for name in ("claude", "claude-code")]
         elif "settings.json" not in names:  # Otherwise one at the top is a template for something else.
-            paths.append(folder.parent / "settings.json")
+            paths += [folder.parent / "settings.json", folder.parent / "claude/settings.json"]
         yield from ((path, f"Move them to {folder / 'settings.json'}.") for path in paths)
     for root in (plugin.root for plugin in checkup.setup.plugins if not plugin.off):
         for name in ("hooks.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"):
@@ -124,8 +124,10 @@ def _stray_places(checkup: Checkup) -> Iterator[tuple[Path, str]]:
                 yield folder / name, "Declare them under `hooks:` in the frontmatter of SKILL.md."
 
 
-def _commands(document: JsonDocument) -> set[str]:
-    """What the hooks in a file would run, with or without a `hooks` key around them."""
-    pointer = ("hooks",) if "hooks" in as_object(document.value) else ()
-    declarations = [] if document.fault else read_hooks(document, pointer).declarations
-    return {str(as_object(each.handler).get("command")) for each in declarations if each.event in EVENTS}
+def _holds_other_hooks(document: JsonDocument, running: set[str]) -> bool:
+    """With or without a `hooks` key around them, and in JSON or not."""
+    if document.fault:
+        return "command" in document.text and not EVENTS.keys().isdisjoint(re.findall(r"\w+", document.text))
+    declared = read_hooks(document, ("hooks",) if "hooks" in as_object(document.value) else ()).declarations
+    handlers = (as_object(each.handler) for each in declared if each.event in EVENTS)
+    return any(str(handler.get("command")) not in running for handler in handlers)

@@ -12,7 +12,8 @@ from hookctl.files.values import Pointer, dotted, value_at
 from hookctl.masking import MASK, credentials_in, mask_value
 from hookctl.runtime.secrets import find_secrets
 
-_HOME_FOLDERS = r"(/mnt/[a-z]|/[a-z])?/(home|Users)/(?!linuxbrew|Shared)\w[\w.-]*/|[A-Za-z]:[\\/]+Users[\\/]"
+_HOME_FOLDERS = r"(/mnt/[a-z]|/[a-z])?/(home|Users)/(?!linuxbrew|Shared)\w|[A-Za-z]:[\\/]+Users[\\/]"
+_COMPARED = r"(\bgrep [^;&|]*|(==|=~|\bin) \S*)$"  # A guard that names a path does not need it.
 _NOT_A_VALUE = r"(?i)your|example|change.?me|placeholder|xxxx|dummy|redacted|\.\.\.|\[|\\[swd]|\.\*|://|^/"
 _OTHER_COMMANDS = (("statusLine", "command"), ("fileSuggestion", "command"), ("apiKeyHelper",))
 
@@ -70,7 +71,8 @@ def machine_path(checkup: Checkup) -> Iterator[Flaw]:
     personal = rf"""(?<![\w.}})/~^-])(?<![\w}})]")({"|".join([_HOME_FOLDERS, *own])})[^\s"']*"""
     remedy = 'Start the path with "$CLAUDE_PROJECT_DIR", or keep this in .claude/settings.local.json.'
     for document, pointer, text in _shared_commands(checkup):
-        if found := re.search(personal, text):
+        found = re.search(personal, text)
+        if found and not re.search(_COMPARED, text[max(0, found.start() - 100) : found.start()]):
             message = f"{shortened(found[0])} is a path on one machine, so this fails for everyone else."
             yield Flaw(document.position(pointer), message, remedy)
     for each in checkup.traced:

@@ -13,7 +13,7 @@ _FOLDERS = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")
 # The parser lists bash's syntax. These are its words: a command, and what gives it away.
 _BASH_WORDS = {"set": "pipefail", "[": "==", "test": "==", "echo": "-e"}
 _BASH_VARIABLES = ("PIPESTATUS", "BASH_SOURCE", "BASH_REMATCH")
-_BASH_HINT = rf"\b({'|'.join([*BASH_BUILTINS, *_BASH_VARIABLES])}|pipefail)\b| == |echo -e"
+_BASH_HINT = rf"\b({'|'.join([*BASH_BUILTINS, *_BASH_VARIABLES])}|pipefail)\b| == |echo -e|\{{\w+,"
 
 
 def unquoted_path(checkup: Checkup) -> Iterator[Flaw]:
@@ -107,5 +107,7 @@ def _bashisms(source: ShellText) -> Iterator[tuple[int, str]]:
             if name in BASH_BUILTINS or _BASH_WORDS.get(name) in rest:
                 yield node.start, f"{name} {_BASH_WORDS.get(name, '')}".strip()
         elif isinstance(node, Word):
+            bare = "".join(part.text for part in node.parts if isinstance(part, Text) and not part.quote)
+            yield from ((node.start, braces) for braces in re.findall(r"\{\w+(?:,\w+)+\}", bare))
             names = (part.name for part in node.parts if isinstance(part, Variable))
             yield from ((node.start, f"${name}") for name in names if name in _BASH_VARIABLES)

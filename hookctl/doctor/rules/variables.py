@@ -17,6 +17,7 @@ _INVENTED = (
 )
 _INVENTED_IN_A_COMMAND = (
     r"(?i:(edited_|changed_)?files?(_?paths?|_?name)?|command|(user_)?prompt|arguments|session_id)"
+    r"|(HOOK_|STDIN_)?(INPUT|JSON|PAYLOAD)|HOOK_EVENT\w*"
     r"|CLAUDE_(?!CODE_|PLUGIN_OPTION_)(?!\w*(TOKEN|KEY|SECRET|URL|WEBHOOK|TOPIC|DEBUG|LOG\w*)$)\w+"
 )
 _PLACEHOLDER = r"\$\{tool_input\.[\w.]+\}|(?<!\$)\{\{ ?(tool|file|path|command|prompt)[\w.]* ?\}\}"

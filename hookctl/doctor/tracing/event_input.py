@@ -61,7 +61,9 @@ class EventInput:
         if not writers or hops > _MAX_HOPS:
             return False
         writer = writers[0]
-        if writer.name == "tee" or (writer.name == "cat" and writer.arguments in ([], ["-"], ["/dev/stdin"])):
+        if writer.name in ("", "tee") or (
+            writer.name == "cat" and writer.arguments in ([], ["-"], ["/dev/stdin"])
+        ):
             return self.reaches(writer, hops + 1)
         word = writer.arguments[-1] if writer.name in ("echo", "printf") and writer.arguments else Arg()
         return word.written.strip('"${}') in self._events or self._is_event(word.sources, hops + 1)
@@ -92,7 +94,8 @@ def _fields_read(command: Command) -> Iterator[tuple[str, ...]]:
     options = jq_options(command)
     if len(options.operands) != 1 or options.has("-n", "-f", "-s", "-R", "--null-input", "--slurp"):
         return
-    outside_strings = re.sub(r'"(?:[^"\\]|\\.)*+"', _interpolated, options.operands[0])
+    dotted = re.sub(r'\.?\["(\w+)"\]', r".\1", options.operands[0])
+    outside_strings = re.sub(r'"(?:[^"\\]|\\.)*+"', _interpolated, dotted)
     for stage in outside_strings.split("|"):
         for path in re.findall(r"(?<![\w\])?.$])(?:\.[A-Za-z_]\w*\??)+", stage):
             yield tuple(path.replace("?", "").split(".")[1:])

@@ -1,18 +1,20 @@
 """Traces JavaScript and TypeScript by their tokens: blocks are branches, and named functions are followed."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from hookctl.claude.invocation import Code
 from hookctl.doctor.tracing.tokens import Token, at, literal, object_in, separated, string_of, tokenise
-from hookctl.doctor.tracing.trace import Mention, Place, Read, Streams, Trace
+from hookctl.doctor.tracing.trace import Mention, Place, Read, Stream, Streams, Trace
 from hookctl.files.document import Position
-from hookctl.runtime.shell import UNKNOWN, Arg, Command
+from hookctl.runtime.shell import UNKNOWN
 
 _TO_STDOUT = ("console.log", "console.info", "process.stdout.write")
-_TO_STDERR = ("console.error", "console.warn", "process.stderr.write")
+_TO_STDERR = (".error", ".warn", "stderr.write", "writeSync")
 _STARTERS = ("exec", "execSync", "spawn", "spawnSync", "execFile", "execFileSync")
+_MAX_STATEMENT = 40  # Tokens, a bracketed group counting as one.
 _CONDITIONALS = ("if", "for", "while", "switch", "else", "catch", "case", "default")
 _STDIN = r"""(?i)stdin|readFileSync\(\s*0\b"""
 
@@ -33,6 +35,7 @@ class _Tracer:
         self._text = code.text or ""
         self._fed = fed and bool(re.search(_STDIN, self._text))
         self._functions: dict[str, Token] = {}
+        self._calls = Counter(re.findall(r"(?<![\w$])([\w$]++) ?\(", self._text))
         self._active: list[str] = []
         self._constants: dict[str, Any] = {}
         self._event: dict[str, tuple[str, ...]] = {}  # The names that hold the event or a part of it.
@@ -59,16 +62,13 @@ class _Tracer:
             ahead = tokens[index + 1 : index + 14] if token.text in ("function", "const") else ()
             body = next((number for number, later in enumerate(ahead) if later.kind == "{"), 0)
             words = [later.text for later in ahead[:body]]
-            is_function = token.text == "function" or (
-                body and (words[-1] == "=>" or "function" in words[:4])
-            )
-            if body and is_function and ahead[0].kind == "name" and ";" not in words:
-                name = ahead[0].text
-                self._functions[name] = ahead[body]
-                if len(re.findall(rf"(?<![\w$]){re.escape(name)}\s*\(", self._text)) > (
-                    token.text == "function"
-                ):
-                    parts.update(later.start for later in ahead[: body + 1])
+            declared = token.text == "function"
+            if not body or ahead[0].kind != "name" or ";" in words:
+                continue
+            if declared or words[-1] == "=>" or "function" in words[:4]:
+                self._functions[words[0]] = ahead[body]
+                # One that is never called by name is a callback, and is traced where it stands.
+                parts.update(later.start for later in ahead[: body + 1] if self._calls[words[0]] > declared)
         return parts
 
     def _step(self, tokens: Sequence[Token], index: int) -> int:
@@ -113,7 +113,7 @@ class _Tracer:
             return start
         if (head := at(tokens, start)).kind == "(":
             self.block(head.inner)
-            condition, start = f"{keyword} {self._text[head.start : head.end]}", start + 1
+            condition, start = f"{keyword} {self._written(head, head)}", start + 1
         if at(tokens, start).kind == "{":
             body, end = tokens[start].inner, start + 1
         elif keyword in ("case", "default"):
@@ -128,7 +128,8 @@ class _Tracer:
         return max(end, start)
 
     def _statement_end(self, tokens: Sequence[Token], start: int) -> int:
-        for index in range(start + 1, len(tokens)):
+        end = min(len(tokens), start + _MAX_STATEMENT)
+        for index in range(start + 1, end):
             before, token = tokens[index - 1], tokens[index]
             new_line = "\n" in self._text[before.end : token.start] and "mark" not in (
                 before.kind,
@@ -136,7 +137,7 @@ class _Tracer:
             )
             if token.text == ";" or new_line:
                 return index
-        return len(tokens)
+        return end
 
     def _name(self, token: Token, following: Token) -> None:
         first, *rest = token.text.split(".")
@@ -169,14 +170,14 @@ class _Tracer:
                         *path,
                         item[0].text,
                     )
-        elif "." in target.text:
+        elif "." in target.text or target.kind != "name":
             self._constants.pop(name, None)
         elif path is not None:
             self._event[name] = path
         else:
             self._event.pop(name, None)
             self._constants[name] = UNKNOWN if name in self._constants else literal(value)
-            if value and re.search(_STDIN, self._text[value[0].start : value[-1].end]):
+            if value and re.search(_STDIN, self._written(value[0], value[-1])):
                 self._raw.add(name)
 
     def _path_of(self, value: Sequence[Token]) -> tuple[str, ...] | None:
@@ -184,8 +185,13 @@ class _Tracer:
         value = value[at(value, 0).text == "await" :]
         head, group = at(value, 0), at(value, 1)
         first, *rest = head.text.split(".")
+        if (body := self._functions.get(head.text)) and group.kind == "(" and self._fed:
+            text = self._written(body, body)
+            return (
+                () if re.search(_STDIN, text) and re.search(r"(return |resolve\()JSON\.parse", text) else None
+            )
         if head.text in ("JSON.parse", "Bun.stdin.json") and self._fed:
-            argument = self._text[head.start : group.end]
+            argument = self._written(head, group)
             from_stdin = (
                 re.search(rf"{_STDIN}|Buffer\.concat", argument) or at(group.inner, 0).text in self._raw
             )
@@ -198,44 +204,34 @@ class _Tracer:
         return (*self._event[first], *rest) if first in self._event and group.kind not in ("(", "[") else None
 
     def _call(self, callee: Token, group: Token) -> None:
-        name, trace = callee.text, self._trace
+        name, trace, first = callee.text, self._trace, next(separated(group.inner), ())
         if trace.over:
             return
-        first = next(separated(group.inner), ())
         if name in ("process.exit", "Deno.exit"):
             trace.end(self._value(first) if first else None, self._place_of(callee))
-        elif name in _TO_STDOUT or name in _TO_STDERR:
-            dumped = at(first, 0).text == "JSON.stringify"
-            value = self._value(next(separated(at(first, 1).inner), ())) if dumped else self._words(first)
-            answer = value if dumped else object_in(value)
-            stream = self._streams.out if name in _TO_STDOUT else self._streams.err
-            trace.say(
-                stream,
-                UNKNOWN if dumped else value,
-                self._place_of(callee),
-                answer if isinstance(answer, dict) else None,
-            )
+        elif name in _TO_STDOUT:
+            self._say(self._streams.out, first, callee)
+        elif name.endswith(_TO_STDERR):
+            self._say(self._streams.err, first, callee)
         elif re.search(r"(?i)open|write", name) and self._value(first) == "/dev/tty":
             trace.terminals.append(Mention("/dev/tty", self._place_of(callee)))
-        elif name.endswith(("writeSync", "stderr.write", ".error", ".warn")):
-            trace.say(self._streams.err, UNKNOWN, self._place_of(callee))
         elif name in self._functions and name not in self._active and trace.may_call():
             self._active.append(name)
-            with trace.call(self._text[callee.start : group.end]):
+            with trace.call(self._written(callee, group)):
                 self.block(self._functions[name].inner)
             self._active.pop()
         elif name.rpartition(".")[2] in _STARTERS and at(first, 0).kind == "string":
-            listed = [
-                self._words([item])
-                for token in group.inner
-                if token.kind == "["
-                for item in token.inner
-                if item.text != ","
-            ]
-            with trace.branch("subprocess"):
-                words = [*self._words(first).split(), *listed]
-                trace.start(Command([Arg(word) for word in words], UNKNOWN), None, self._place_of(callee))
+            items = [item for token in group.inner if token.kind == "[" for item in separated(token.inner)]
+            trace.spawn([*self._words(first).split(), *map(self._words, items)], self._place_of(callee))
             trace.say_anything(self._streams, self._place_of(callee))
+
+    def _say(self, stream: Stream, argument: Sequence[Token], callee: Token) -> None:
+        text = self._words(argument) or UNKNOWN
+        if at(argument, 0).text == "JSON.stringify":
+            answer = self._value(next(separated(at(argument, 1).inner), ()))
+        else:
+            answer = object_in(text)
+        self._trace.say(stream, text, self._place_of(callee), answer if isinstance(answer, dict) else None)
 
     def _value(self, tokens: Sequence[Token]) -> Any:
         return self._constants.get(tokens[0].text, literal(tokens)) if len(tokens) == 1 else UNKNOWN
@@ -244,6 +240,9 @@ class _Tracer:
         return "".join(
             string_of(token) if token.kind == "string" else UNKNOWN for token in tokens if token.text != "+"
         )
+
+    def _written(self, first: Token, last: Token) -> str:
+        return self._text[first.start : min(last.end, first.start + 1000)]
 
     def _place_of(self, token: Token) -> Place:
         path = self._code.path

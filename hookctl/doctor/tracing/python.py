@@ -3,38 +3,35 @@
 import ast
 import sys
 import warnings
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections import ChainMap
+from collections.abc import MutableMapping, Sequence
+from itertools import chain, repeat
+from typing import Any
 
 from hookctl.claude.invocation import Code
-from hookctl.doctor.tracing.tokens import object_in
-from hookctl.doctor.tracing.trace import Mention, Place, Read, Stream, Streams, Trace
+from hookctl.doctor.tracing.python_values import (
+    EXITS,
+    FILES,
+    STDIN,
+    Call,
+    Dumped,
+    Event,
+    Library,
+    either,
+    is_input,
+    text_of,
+)
+from hookctl.doctor.tracing.trace import Mention, Place, Read, Streams, Trace
 from hookctl.files.document import Position
-from hookctl.runtime.shell import UNKNOWN, Arg, Command
+from hookctl.files.tree import Tree
+from hookctl.runtime.shell import UNKNOWN
 
-_EXITS = ("sys.exit", "exit", "quit", "os._exit", "SystemExit")
-_STARTERS = ("run", "call", "check_call", "check_output", "Popen", "system")
-_LOGGERS = ("error", "warning", "critical", "exception", "print_exc")
+_Names = MutableMapping[str, Any]
 # Newer syntax fails in other ways, so these are errors for every Python 3.
 _CERTAIN = ("was never closed", "expected ':'", "Missing parentheses", "indent")
-_STDIN, _STDOUT, _STDERR = object(), object(), object()  # The first also stands for the text read from it.
-_FILES = {"sys.stdout": _STDOUT, "sys.stderr": _STDERR}
 
 
-class _Event(NamedTuple):
-    """The event, or a part of it."""
-
-    path: tuple[str, ...]
-
-
-class _Dumped(NamedTuple):
-    value: Any
-
-
-def trace_python(
-    trace: Trace, code: Code, place: Place, streams: Streams, fed: bool, local: set[str]
-) -> None:
-    """`local` names the modules beside the script."""
+def trace_python(trace: Trace, code: Code, place: Place, streams: Streams, fed: bool, tree: Tree) -> None:
     tracer = _Tracer(trace, code, place, streams, fed)
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -45,18 +42,25 @@ def trace_python(
             newer = any(mark in (error.text or "") for mark in ('f"', "f'", "[T")) or UNKNOWN in tracer.text
             trace.syntax_errors += [] if newer else [Mention(error.msg, tracer.place_of(error))]
         return
-    trace.texts.append("\n".join(line for line in tracer.lines if not line.lstrip().startswith("#")))
+    trace.texts.append(_without_remarks(module, tracer.lines))
     trace.reads_stdin |= any(word in tracer.text for word in ("stdin", "fileinput", "open(0"))
-    tracer.local = local
     tracer.block(module.body, tracer.globals)
+    trace.incomplete |= any(_is_own(name, code, tree) for name in tracer.modules - sys.stdlib_module_names)
+
+
+def _is_own(module: str, code: Code, tree: Tree) -> bool:
+    """Whether a module is the project's, and so may do part of the hook's work."""
+    beside = tree.names(code.path.parent) if code.path else []
+    return not module or module in beside or f"{module}.py" in beside or "sys.path" in (code.text or "")
 
 
 class _Tracer:
     def __init__(self, trace: Trace, code: Code, place: Place, streams: Streams, fed: bool) -> None:
-        self.trace, self.code, self.place, self.streams, self.fed = trace, code, place, streams, fed
+        self.trace, self.code, self.place, self.fed = trace, code, place, fed
+        self.library = Library(trace, streams)
         self.text = (code.text or "").removeprefix("\ufeff")
         self.lines = self.text.split("\n")
-        self.local: set[str] = set()
+        self.modules: set[str] = set()
         self.globals: dict[str, Any] = {}
         self._imported: dict[str, str] = {}
         self._functions: dict[str, ast.FunctionDef | ast.AsyncFunctionDef] = {}
@@ -72,28 +76,28 @@ class _Tracer:
         lines = self.lines[node.lineno - 1 : min(node.end_lineno or 0, node.lineno + 4)]
         return lines[0][node.col_offset : node.end_col_offset] if len(lines) == 1 else " ".join(lines)
 
-    def block(self, body: Sequence[ast.stmt], names: dict[str, Any]) -> None:
+    def block(self, body: Sequence[ast.stmt], names: _Names) -> None:
         for statement in body:
             if not self.trace.over:
                 self._statement(statement, names)
 
-    def _branch(self, condition: str, body: Sequence[ast.stmt], names: dict[str, Any]) -> None:
+    def _branch(self, condition: str, body: Sequence[ast.stmt], names: _Names) -> None:
         """Afterwards, a name that the branch changed could have either value."""
         if not body or self.trace.over:
             return
-        inside = dict(names)
+        inside = ChainMap({}, names)
         with self.trace.branch(condition):
             self.block(body, inside)
             goes_on = not self.trace.over
-        for name, value in inside.items() if goes_on else ():
-            names[name] = _either([names.get(name, value), value])
+        for name, value in inside.maps[0].items() if goes_on else ():
+            names[name] = either([names.get(name, value), value])
 
-    def _statement(self, node: ast.stmt, names: dict[str, Any]) -> None:
+    def _statement(self, node: ast.stmt, names: _Names) -> None:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._functions[node.name] = node
             case ast.ClassDef():
-                self.trace.incomplete |= any(isinstance(item, ast.FunctionDef) for item in node.body)
+                self._declare_methods(node)
             case ast.Import() | ast.ImportFrom():
                 self._import(node)
             case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target) if node.value:
@@ -124,30 +128,36 @@ class _Tracer:
                     self._assign(node.target, UNKNOWN, names)
                 self.trace.over |= isinstance(node, ast.Raise)
 
+    def _declare_methods(self, node: ast.ClassDef) -> None:
+        """Objects are not followed, so a method is known only by its name."""
+        for item in node.body:
+            if isinstance(item, ast.FunctionDef):
+                name = node.name if item.name == "__init__" else f".{item.name}"
+                self.trace.incomplete |= name in self._functions
+                self._functions[name] = item
+
     def _import(self, node: ast.Import | ast.ImportFrom) -> None:
         module = (node.module or ".") if isinstance(node, ast.ImportFrom) else ""
         for alias in node.names:
             full = f"{module}.{alias.name}" if module else alias.name
             self._imported[alias.asname or alias.name] = full
-            top = full.partition(".")[0]
-            foreign = top not in sys.stdlib_module_names and "sys.path" in self.text
-            self.trace.incomplete |= top in self.local or not top or foreign
+            self.modules.add(full.partition(".")[0])
 
-    def _assign(self, target: ast.expr, value: Any, names: dict[str, Any]) -> None:
+    def _assign(self, target: ast.expr, value: Any, names: _Names) -> None:
         if isinstance(target, ast.Name):
             names[target.id] = value
         elif isinstance(target, ast.Subscript):
             holder, key = self.value(target.value, names), self.value(target.slice, names)
             if isinstance(holder, dict):
-                holder[key if isinstance(key, str) else UNKNOWN] = value
-            elif isinstance(holder, _Event):
-                self._added.add(_text(key))
+                holder[text_of(key)] = value
+            elif isinstance(holder, Event):
+                self._added.add(text_of(key))
         else:
             names.update(
                 (node.id, UNKNOWN) for node in getattr(target, "elts", ()) if isinstance(node, ast.Name)
             )
 
-    def _try(self, node: ast.Try, names: dict[str, Any]) -> None:
+    def _try(self, node: ast.Try, names: _Names) -> None:
         self.block([*node.body, *node.orelse], names)
         over, self.trace.over = self.trace.over, False
         for handler in node.handlers:
@@ -155,27 +165,27 @@ class _Tracer:
         self.block(node.finalbody, names)
         self.trace.over |= over
 
-    def _return(self, node: ast.Return, names: dict[str, Any]) -> None:
+    def _return(self, node: ast.Return, names: _Names) -> None:
         value = self.value(node.value, names, self._exits_on_return) if node.value else None
         if self.trace.over:
             return
         if self._exits_on_return:
-            self._exit(value, node)
+            self.library.exit(value, self.place_of(node))
         else:
             self._results.append(value)
             self.trace.give_back()
 
-    def _children(self, node: ast.AST, names: dict[str, Any]) -> list[Any]:
+    def _children(self, node: ast.AST, names: _Names) -> list[Any]:
         return [
             self.value(child, names) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)
         ]
 
-    def value(self, node: ast.expr, names: dict[str, Any], is_exit_code: bool = False) -> Any:
+    def value(self, node: ast.expr, names: _Names, is_exit_code: bool = False) -> Any:
         match node:
             case ast.Constant():
                 return node.value
             case ast.Name():
-                imported = _FILES.get(self._dotted(node), UNKNOWN)
+                imported = FILES.get(self._dotted(node), UNKNOWN)
                 return names.get(node.id, self.globals.get(node.id, imported))
             case ast.Call():
                 return self._call(node, names, is_exit_code)
@@ -184,34 +194,36 @@ class _Tracer:
             case ast.Dict():
                 keys = [self.value(key, names) if key else UNKNOWN for key in node.keys]
                 values = [self.value(value, names) for value in node.values]
-                return {
-                    key if isinstance(key, str) else UNKNOWN: v for key, v in zip(keys, values, strict=True)
-                }
+                return dict(zip(map(text_of, keys), values, strict=True))
             case ast.JoinedStr() | ast.BinOp(op=ast.Add() | ast.Mod()):
                 parts = self._children(node, names)
                 return (
-                    parts[0] if parts and isinstance(parts[0], _Dumped) else "".join(map(_text, parts))[:2000]
+                    parts[0]
+                    if parts and isinstance(parts[0], Dumped)
+                    else "".join(map(text_of, parts))[:2000]
                 )
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int(number))):
+                return -number % 256
             case ast.List():
                 return self._children(node, names)
             case ast.BoolOp(op=ast.Or()):
-                return next((v for v in self._children(node, names) if _is_input(v)), UNKNOWN)
+                return next((v for v in self._children(node, names) if is_input(v)), UNKNOWN)
             case ast.IfExp():
                 choices = self._children(node, names)[1:]
                 for code in choices if is_exit_code else ():
                     with self.trace.branch(self.written(node.test)):
-                        self._exit(code, node)
-                return _either(choices)
+                        self.library.exit(code, self.place_of(node))
+                return either(choices)
         self._children(node, names)
         name = self._dotted(node).removesuffix(".buffer")
-        return _STDIN if name == "sys.stdin" and self.fed else _FILES.get(name, UNKNOWN)
+        return STDIN if name == "sys.stdin" and self.fed else FILES.get(name, UNKNOWN)
 
     def _dotted(self, node: ast.expr | None) -> str:
         if isinstance(node, ast.Attribute):
             return f"{self._dotted(node.value)}.{node.attr}"
         return self._imported.get(node.id, node.id) if isinstance(node, ast.Name) else ""
 
-    def _item(self, holder: ast.expr, key: Any, names: dict[str, Any], optional: bool = False) -> Any:
+    def _item(self, holder: ast.expr, key: Any, names: _Names, optional: bool = False) -> Any:
         value, name, place = self.value(holder, names), self._dotted(holder), self.place_of(holder)
         if name == "sys.argv" and key == 1 and not self.code.arguments:
             self.trace.arguments.append(Mention("sys.argv[1]", place))
@@ -219,110 +231,48 @@ class _Tracer:
             return UNKNOWN
         if name == "os.environ":
             self.trace.variables.append(Mention(key, place, optional))
-        if isinstance(value, _Event) and key not in self._added:
+        if isinstance(value, Event) and key not in self._added:
             self.trace.reads.append(Read((*value.path, key), place))
-            return _Event((*value.path, key))
+            return Event((*value.path, key))
         return value.get(key, UNKNOWN) if isinstance(value, dict) else UNKNOWN
 
-    def _call(self, node: ast.Call, names: dict[str, Any], is_exit_code: bool) -> Any:
+    def _call(self, node: ast.Call, names: _Names, is_exit_code: bool) -> Any:
         name = self._dotted(node.func)
-        method = name.rpartition(".")[2]
-        values = [self.value(argument, names, name in _EXITS) for argument in node.args]
-        keywords = {keyword.arg or "": self.value(keyword.value, names) for keyword in node.keywords}
-        first = values[0] if values else None
+        values = [self.value(argument, names, name in EXITS) for argument in node.args]
+        keywords = {keyword.arg or UNKNOWN: self.value(keyword.value, names) for keyword in node.keywords}
+        call = Call(name, None, values, keywords, self.place_of(node))
+        holder = node.func.value if isinstance(node.func, ast.Attribute) else None
         if self.trace.over:
             return UNKNOWN
-        if name in self._functions:
-            return self._invoke(node, name, values, keywords, is_exit_code)
-        if isinstance(node.func, ast.Attribute) and method == "get":
-            return self._item(node.func.value, first, names, optional=True)
-        receiver = self.value(node.func.value, names) if isinstance(node.func, ast.Attribute) else None
-        if name in ("json.load", "json.loads"):
-            return _Event(()) if first is _STDIN else UNKNOWN
-        if name == "json.dumps":
-            return _Dumped(first)
-        if isinstance(receiver, dict) and method in ("update", "setdefault"):
-            receiver[UNKNOWN] = UNKNOWN
-        if name == "dict" and not values:
-            return {key or UNKNOWN: value for key, value in keywords.items()}
-        if method == "write":
-            self._say(receiver, first, self.place_of(node))
-        self._effect(node, name, values, keywords)
-        return _STDIN if receiver is _STDIN and method in ("read", "strip", "decode") else UNKNOWN
+        if holder and call.method == "get":
+            return self._item(holder, call.first, names, optional=True)
+        receiver = self.value(holder, names) if holder else None
+        own = f".{call.method}" if holder and name.partition(".")[0] not in self._imported else name
+        if own in self._functions:
+            return self._invoke(call._replace(name=own), self.written(node), is_exit_code)
+        return self.library.result_of(call._replace(receiver=receiver))
 
-    def _effect(self, node: ast.Call, name: str, values: list[Any], keywords: dict[str, Any]) -> None:
-        place, first = self.place_of(node), values[0] if values else None
-        module, _, method = name.rpartition(".")
-        if name in _EXITS:
-            self._exit(first, node)
-        elif name == "print":
-            text = first if len(values) == 1 else " ".join(map(_text, values))
-            self._say(keywords.get("file", _STDOUT), text, place)
-        elif name == "json.dump" and len(values) > 1:
-            self._say(values[1], _Dumped(first), place)
-        elif name == "input" and values:
-            self.trace.terminals.append(Mention("input()", place))
-        elif method in ("open", "Path") and first == "/dev/tty":
-            self.trace.terminals.append(Mention("/dev/tty", place))
-        elif name == "os.getenv" and isinstance(first, str):
-            self.trace.variables.append(Mention(first, place, True))
-        elif module in ("subprocess", "os") and method in _STARTERS:
-            words = (
-                first.split() if isinstance(first, str) else first if isinstance(first, list) else [UNKNOWN]
-            )
-            with self.trace.branch("subprocess"):
-                self.trace.start(Command([Arg(_text(word)) for word in words], UNKNOWN), None, place)
-            if not keywords.keys() & {"capture_output", "stderr"}:
-                self.trace.say_anything(self.streams, place)
-        elif method in _LOGGERS or (module and method == "print") or name == "os.write":
-            self.trace.say(self.streams.err, _text(first), place)
-
-    def _say(self, file: Any, value: Any, place: Place) -> None:
-        stream: Stream = self.streams.out if file is _STDOUT else self.streams.err if file is _STDERR else ""
-        text = _text(value)
-        answer = value.value if isinstance(value, _Dumped) else object_in(text)
-        self.trace.say(stream, text, place, dict(answer) if isinstance(answer, dict) else None)
-
-    def _exit(self, value: Any, node: ast.AST) -> None:
-        if isinstance(value, str) and value != UNKNOWN:  # Python prints it, and exits with 1.
-            self._say(_STDERR, value, self.place_of(node))
-            value = 1
-        self.trace.end(0 if value is None else value, self.place_of(node))
-
-    def _invoke(
-        self, node: ast.Call, name: str, values: list[Any], keywords: dict[str, Any], exits: bool
-    ) -> Any:
-        if name in self._active or not self.trace.may_call():
+    def _invoke(self, call: Call, written: str, is_exit_code: bool) -> Any:
+        if call.name in self._active or not self.trace.may_call():
             return UNKNOWN
-        function = self._functions[name]
-        parameters = [parameter.arg for parameter in function.args.args]
-        names = {
-            **dict.fromkeys(parameters, UNKNOWN),
-            **dict(zip(parameters, values, strict=False)),
-            **keywords,
-        }
+        function = self._functions[call.name]
+        parameters = [each.arg for each in function.args.args if each.arg not in ("self", "cls")]
+        names = dict(zip(parameters, chain(call.values, repeat(UNKNOWN)), strict=False)) | call.keywords
         outer = self._results, self._exits_on_return
-        self._results, self._exits_on_return = [], exits
-        self._active.append(name)
-        with self.trace.call(self.written(node)):
+        self._results, self._exits_on_return = [], is_exit_code
+        self._active.append(call.name)
+        with self.trace.call(written):
             self.block(function.body, names)
         self._active.pop()
-        result = _either(self._results) if self._results else None
+        result = either(self._results) if self._results else None
         self._results, self._exits_on_return = outer
         return result
 
 
-def _is_input(value: Any) -> bool:
-    return value is _STDIN or isinstance(value, _Event)
-
-
-def _either(values: list[Any]) -> Any:
-    """One value for several that are possible. The event wins over an empty stand-in for it."""
-    real = (
-        [value for value in values if value not in (None, {}, "")] if any(map(_is_input, values)) else values
-    )
-    return real[0] if all(value is real[0] for value in real) else UNKNOWN
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else UNKNOWN
+def _without_remarks(module: ast.Module, lines: list[str]) -> str:
+    statements = [inner for node in module.body for inner in (node, *getattr(node, "body", ())[:1])]
+    strings = [
+        node for node in statements if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    ]
+    remarks = {number for node in strings for number in range(node.lineno - 1, node.end_lineno or 0)}
+    return "\n".join(line for n, line in enumerate(lines) if n not in remarks and line.lstrip()[:1] != "#")

@@ -61,6 +61,9 @@ class ShellTracer:
                 fate = fate_of(pipeline, rest, frame.source, frame.fate)
                 excused = bool(rest) and rest[0].operator == "||"
                 self._pipeline(pipeline, frame._replace(fate=fate, excused=excused))
+                if not rest and fate == "kept" and _is_test(pipeline) and not self._trace.over:
+                    with self._trace.branch(frame.source.text[pipeline.start : pipeline.end]):
+                        self._trace.end(1, frame.source.place_of(pipeline.start))
                 frame = _after_exec(pipeline, frame)
 
     def _pipeline(self, pipeline: Pipeline, frame: _Frame) -> None:
@@ -159,6 +162,8 @@ class ShellTracer:
             self._assigned.update(command.arguments)
         if command.name == "read" and shell.Options(command.arguments, "-p -d -t -n").has("-p"):
             self._trace.terminals.append(Mention("read -p", place))
+        if command.name == "tee" and "/dev/tty" in command.arguments:
+            self._trace.terminals.append(Mention("/dev/tty", place))
         self._input.note(command, place)
         if command.name in ("exit", "return"):
             self._leave(command, found, place)
@@ -204,6 +209,15 @@ def _layers(commands: list[Command]) -> Iterator[Command]:
         if command.parent is not outer:
             return
         yield (outer := command)
+
+
+def _is_test(pipeline: Pipeline) -> bool:
+    """Whether it is there only for its exit code, which is 1 for "no"."""
+    last = pipeline.stages[-1]
+    if not isinstance(last, Simple):
+        return isinstance(last, Compound) and last.keyword == "[["
+    name, *rest = [word.literal or "" for word in last.words] or [""]
+    return name in ("[", "test") or (name == "grep" and any(re.match(r"-\w*q", word) for word in rest))
 
 
 def _after_exec(pipeline: Pipeline, frame: _Frame) -> _Frame:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from hookctl.claude.invocation import Code
 from hookctl.files.document import Position
 from hookctl.files.values import Json
-from hookctl.runtime.shell import UNKNOWN, Command, Script
+from hookctl.runtime.shell import UNKNOWN, Arg, Command, Script
 
 Place = Position | None  # In a script, or else in the handler's own command.
 Stream = Literal["stdout", "stderr", ""]  # Nothing for a file, a pipe or a substitution.
@@ -124,9 +124,29 @@ class Trace:
     def mentions(self, text: str) -> bool:
         return any(text in code for code in self.texts)
 
+    @property
+    def is_fresh(self) -> bool:
+        """Whether a script that starts now does what it would do on its own."""
+        return not (self._arms or self._live or self._calls or self.endings) and self._fate == "kept"
+
+    def absorb(self, script: "Trace") -> None:
+        """Add what a script does, to a trace that `is_fresh`."""
+        for name, value in vars(script).items():
+            if isinstance(value, list) and not name.startswith("_"):
+                getattr(self, name).extend(value)
+        self.reads_stdin |= script.reads_stdin
+        self.incomplete |= script.incomplete
+        self._live = script._live
+        self._counted_arms += script._counted_arms
+
     def start(self, command: Command, code: Code | None, place: Place, excused: bool = False) -> None:
         certain = not (self._arms or self.endings)
         self.steps.append(Step(command, code, place, self._arms, certain, excused))
+
+    def spawn(self, words: list[str], place: Place) -> None:
+        """A program that Python or JavaScript starts. What leads up to that is too hard to follow."""
+        command = Command([Arg(word) for word in words or [UNKNOWN]], UNKNOWN)
+        self.steps.append(Step(command, None, place, (*self._arms, Arm(0, "")), False, False))
 
     def say(self, stream: Stream, text: str, place: Place, answer: Json | None = None) -> None:
         if stream and text:

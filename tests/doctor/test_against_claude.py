@@ -1,0 +1,43 @@
+"""doctor's verdict on a guard is what the real Claude Code does with it."""
+
+import json
+
+import pytest
+
+from tests.doctor.building import raised
+from tests.doctor.mistakes import MISTAKES
+from tests.doctor.working import WORKING
+from tests.support.oracle import call
+
+
+def sudo_guards(table, rule):
+    """The cases that guard Bash against `sudo` and need nothing that the machine may lack."""
+    texts = ((files, json.dumps(files)) for files in table[rule])
+    wanted = (
+        files for files, text in texts if "sudo" in text and "PreToolUse" in text and "node " not in text
+    )
+    return [
+        files for files in wanted if "jq " not in json.dumps(files) and "Warning" not in json.dumps(files)
+    ]
+
+
+def result_of_sudo(box, claude, files):
+    box.write(files)
+    [result] = claude.run(call("Bash", command="echo sudo")).tool_results
+    return result
+
+
+@pytest.mark.parametrize(
+    "files", [*sudo_guards(MISTAKES, "guard-cannot-block"), *sudo_guards(WORKING, "guard-cannot-block")]
+)
+def test_a_guard_is_reported_if_and_only_if_it_lets_the_call_through(box, claude, files):
+    blocked = result_of_sudo(box, claude, files).is_error
+    assert ("guard-cannot-block" in raised(box, files)) is not blocked
+
+
+@pytest.mark.parametrize(
+    "files", [*sudo_guards(MISTAKES, "silent-block"), *sudo_guards(WORKING, "silent-block")]
+)
+def test_a_block_is_silent_if_and_only_if_claude_gets_no_reason(box, claude, files):
+    silent = result_of_sudo(box, claude, files).text.endswith("No stderr output")
+    assert ("silent-block" in raised(box, files)) is silent
