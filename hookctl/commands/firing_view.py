@@ -185,12 +185,12 @@ def _show_chart(out: Console, firings: list[Firing]) -> None:
     times = _times(firings)
     hooks = {run.hook.id: run.hook for firing in firings for run in firing.runs}
     rows = sorted(((_median(found), name) for name, found in times.items()), reverse=True)
-    labels = {name: out.fit(title_of(out, hook), out.width // 4) for name, hook in hooks.items()}
+    labels = {name: _cut(out.clean(title_of(out, hook)), out.width // 4) for name, hook in hooks.items()}
     figures = {
         name: f"{_duration(median)} ({min(times[name]):,.0f}-{max(times[name]):,.0f})"
         for median, name in rows
     }
-    left = min(max(map(width_of, labels.values())), out.width // 4)
+    left = max(map(width_of, labels.values()))
     room = max(4, min(40, out.width - left - max(map(len, figures.values())) - 4))
     out.raw()
     out.paragraph(f"Median and range of {len(firings)} runs", "bold")
@@ -198,6 +198,11 @@ def _show_chart(out: Console, firings: list[Firing]) -> None:
         whole, part = divmod(max(1, round(median / (rows[0][0] or 1) * room * 8)), 8)
         bar = ("█" * whole + _EIGHTHS[part].strip()).ljust(room)
         out.raw(pad(labels[name], left), "  ", (bar, "cyan"), "  ", figures[name])
+
+
+def _cut(label: str, width: int) -> str:
+    """Bars have to line up in a pipe too."""
+    return label if len(label) <= width else label[: width - 1] + "…"
 
 
 def _notes(setup: Setup, firings: list[Firing], vetting: Vetting, dry_run: bool) -> Iterator[str]:

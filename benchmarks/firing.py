@@ -1,0 +1,42 @@
+"""What `hookctl test` adds to hookctl's start-up and to its slowest hook."""
+
+from benchmarks.hooks import hook
+from benchmarks.measure import Command, Comparison, SelfTimed, hookctl
+from tests.firing.cases import trust
+from tests.firing.settings import USER, command, on
+
+_LINE = "git status && git push --force origin main"
+
+
+def _beyond(box, slowest):
+    version = hookctl("--version")
+    label = f"hookctl --version; {slowest.label}"
+    return SelfTimed(label, lambda: version.seconds(box) + slowest.seconds(box))
+
+
+def _guards(box):
+    box.commit()
+    box.install("rm-guard")
+    box.install("git-guard")
+    slowest = hook(box, "git-guard", "PreToolUse", {"tool_name": "Bash", "tool_input": {"command": _LINE}})
+    ours = hookctl("test", "PreToolUse", "--bash", _LINE, "--expect", "deny")
+    return Comparison(ours, beyond=_beyond(box, slowest), milliseconds=60)
+
+
+def _trusted_guards(box):
+    trust(box)
+    return _guards(box)
+
+
+def _side_by_side(box):
+    rules = [command(f"sleep 0.2 # {number}", if_="Bash(git *)") for number in range(10)]
+    box.write({USER: on("PreToolUse", *rules)})
+    ours = hookctl("test", "PreToolUse", "--bash", _LINE, check=lambda text: text.count("exit 0") == 10)
+    return Comparison(ours, beyond=_beyond(box, Command("sleep 0.2", "sleep 0.2")), milliseconds=60)
+
+
+CASES = {
+    "two guards": _trusted_guards,
+    "two guards, in a folder that is not trusted": _guards,
+    "ten slow hooks with if rules": _side_by_side,
+}
