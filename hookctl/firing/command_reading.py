@@ -6,6 +6,7 @@ argument, it reads only the programs' names. Of anything else it reads nothing.
 
 import posixpath
 import re
+from itertools import groupby
 from typing import NamedTuple
 
 from hookctl.runtime import shell
@@ -94,7 +95,8 @@ def _is_literal_or_output(word: Word) -> bool:
 def _expands(word: Word) -> bool:
     """Whether it has a brace expansion, an extended glob or a stray dollar."""
     unquoted = "".join(part.text for part in word.parts if isinstance(part, Text) and not part.quote)
-    return bool(_BRACES.search(unquoted)) or "(" in unquoted or "$" in unquoted
+    quotes_in_braces = "{" in unquoted and any(part.quote in ("'", '"') for part in word.parts)
+    return bool(_BRACES.search(unquoted)) or quotes_in_braces or "(" in unquoted or "$" in unquoted
 
 
 def _parsed(line: str) -> Script | None:
@@ -204,9 +206,11 @@ class _Reader:
 
     def word(self, word: Word, variables: _Variables) -> str:
         _require(not _expands(word))
-        text = "".join(self.part(part, variables) for part in word.parts)
-        _require(_UNKNOWN not in text or len(text.replace(_UNKNOWN, "")) > 1)
-        return text
+        # A quoted string may hold something unknown, if there is some text around it.
+        runs = groupby(word.parts, lambda part: bool(part.quote))
+        texts = ["".join(self.part(part, variables) for part in run) for _, run in runs]
+        _require(all(_UNKNOWN not in text or len(text.replace(_UNKNOWN, "")) > 1 for text in texts))
+        return "".join(texts)
 
     def part(self, part: shell.Node, variables: _Variables) -> str:
         match part:

@@ -9,7 +9,7 @@ from hookctl.firing.command_reading import WRAPPERS, plain_commands, program_nam
 from hookctl.firing.wildcards import pieces_of, wildcard_matches
 from hookctl.runtime import shell
 
-_ONE_PROGRAM = re.compile(r"([\w./-]+)(?::\*| \*|(\*))")
+_ONE_PROGRAM = re.compile(r"([\w./=-]+)(?::\*| \*|(\*))")
 _BLANKS = re.compile(r"[ \t]+")
 
 
