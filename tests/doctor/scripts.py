@@ -304,7 +304,10 @@ SCRIPTS += [
             "case $(jq -r .tool_input.command) in *DROP*) echo 'Not on this database' >&2; exit 1;; esac",
         ),
     ),
-    ("guard-cannot-block", hook(BASH, """grep -q sudo && echo '{"continue": false}' || true""")),
+    (
+        "guard-cannot-block",
+        hook(BASH, """grep -q sudo && echo '{"continue": false, "stopReason": "Blocked"}' || true"""),
+    ),
     ("guard-cannot-block", hook(BASH, """if grep -q sudo; then echo "{'decision': 'block'}"; fi""")),
     (
         "guard-cannot-block",

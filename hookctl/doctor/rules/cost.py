@@ -7,6 +7,7 @@ from hookctl.claude.events import TOOL_EVENTS
 from hookctl.claude.hooks import Hook
 from hookctl.doctor.checkup import Checkup, fires_on, in_background
 from hookctl.doctor.finding import Flaw, Objection, shortened
+from hookctl.doctor.tracing.programs import BUILTINS, PLUMBING
 from hookctl.doctor.tracing.trace import Step
 from hookctl.files.document import read_json
 from hookctl.runtime.shell import Command, is_known
@@ -40,16 +41,24 @@ def slow_hook(checkup: Checkup) -> Iterator[Flaw]:
         hook = each.hook
         if not _holds_up_often(hook):
             continue
-        for step in each.trace.steps:
-            if step.command.name not in ("echo", "jq", "cat", "[", "exit") and (
-                slow := _slow(checkup, hook, step)
-            ):
+        for step in (step for step in each.trace.steps if _is_outside_work(step)):
+            if slow := _slow(checkup, hook, step):
                 line = shortened(_line(step.command))
                 message = (
                     f"`{line}` {slow.problem}, and Claude waits for it on every {_FREQUENT[hook.event]}."
                 )
                 yield Flaw(each.at(step.place), message, slow.remedy)
                 break
+
+
+def _is_outside_work(step: Step) -> bool:
+    """Not the hook's own script, which has a suffix, or the plumbing around it."""
+    name = step.command.name
+    return (
+        name not in BUILTINS
+        and name not in PLUMBING
+        and not (step.code and step.code.path and step.code.path.suffix)
+    )
 
 
 def _holds_up_often(hook: Hook) -> bool:

@@ -41,9 +41,10 @@ _DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecis
 
 
 def guard_cannot_block(checkup: Checkup) -> Iterator[Flaw]:
+    checks = (_wrong_event, _background, _wrong_code, _swallowed, _ends_turn, _wrong_json, _mixed_output)
     for each in checkup.traced:
         if each.trace.endings or json_outputs(each.trace) or each.trace.mentions("ecision"):
-            for check in (_wrong_event, _background, _wrong_code, _swallowed, _wrong_json, _mixed_output):
+            for check in checks:
                 yield from islice(check(each), 1)
 
 
@@ -126,15 +127,17 @@ def _swallowed(each: Traced) -> Iterator[Flaw]:
         yield Flaw(each.at(None), message, "Let the guard come last, with no `|| true` or pipe after it.")
 
 
-def _wrong_json(each: Traced) -> Iterator[Flaw]:
-    for output in each.trace.outputs:
-        if (
-            output.answer.get("continue") is False
-            and each.hook.event == "PreToolUse"
-            and not can_block(each.trace)
-        ):
+def _ends_turn(each: Traced) -> Iterator[Flaw]:
+    for output in json_outputs(each.trace) if each.hook.event == "PreToolUse" else ():
+        reason = output.answer.get("stopReason")
+        refuses = isinstance(reason, str) and re.search(_REFUSING, reason)
+        if refuses and output.answer.get("continue") is False and not can_block(each.trace):
             message = '"continue": false ends the turn, but only after this call has run.'
             yield Flaw(each.at(output.place), message, f"Print {_DENY}.")
+
+
+def _wrong_json(each: Traced) -> Iterator[Flaw]:
+    for output in each.trace.outputs:
         if not _stands_alone(each.trace, output):
             continue
         if re.match(r"\s*\{\s*['\w]", output.text):
