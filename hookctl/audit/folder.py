@@ -27,11 +27,11 @@ class Folder(DiskStore):
 
     def target(self, name: str) -> str:
         target = Path(super().target(name))
-        return str(ROOT / target.relative_to(self._root) if target.is_relative_to(self._root) else target)
+        return str(ROOT / target.relative_to(self.root) if target.is_relative_to(self.root) else target)
 
     def is_made_here(self, path: Path) -> bool:
         """Whether a cache or an installed package is the user's own doing, and no part of the repository."""
-        if not path.is_relative_to(ROOT) or not os.path.lexists(real := self._root / path.relative_to(ROOT)):
+        if not path.is_relative_to(ROOT) or not os.path.lexists(real := self.root / path.relative_to(ROOT)):
             return False
         if path.suffix == ".pyc":
             return self._was_compiled_here(real)
@@ -52,7 +52,7 @@ class Folder(DiskStore):
         from hookctl.files.git import Git
 
         try:
-            git = Git(self._root / ".git", self._env)
+            git = Git(self.root / ".git", self._env)
             return os.fsdecode(git.run("ls-files", "-z", "--", "*node_modules/*", "*site-packages/*")).split(
                 "\0"
             )
@@ -68,6 +68,6 @@ class Folder(DiskStore):
         except Unreadable:
             return found
         for name in re.findall(r"(?m)^[ \t]*path *= *(.+?)\r?$", text):
-            if os.path.isdir(self._root / name) and not DISK.names(self._root / name):
+            if os.path.isdir(self.root / name) and not DISK.names(self.root / name):
                 found.setdefault(name.rpartition("/")[0], []).append(name.rpartition("/")[2])
         return found

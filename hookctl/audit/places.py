@@ -21,6 +21,7 @@ _START_UP = (
     r"|/(site|user)customize\.py$|site-packages/.*\.pth$"
 )
 _USER_SETTINGS = (
+    r"^(/~|/root|/(home|users)/[^/]+)"
     r"/\.claude(\.json$|/?$|/(settings[\w.]*\.json$|claude\.md$|(hooks|skills|agents|commands|rules)(/?$|/.*"
     r"\.(sh|py|[mc]?[jt]s|md)$|/[^.]*$)|plugins/(installed|known)))|^/etc/claude-code|/claudecode/managed"
 )

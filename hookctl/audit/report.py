@@ -28,6 +28,7 @@ class Spot(NamedTuple):
     via: tuple[str, ...] = ()
     ceiling: Severity = "high"  # No finding here, or reached from here, is rated above this.
     caveat: str = ""  # Why it may not run.
+    ordinary: tuple[str, ...] = ()  # Rules that are low here, as writing ~/.bashrc is in a container.
 
 
 class Trigger(NamedTuple):

@@ -10,13 +10,13 @@ from hookctl.audit.config.launching import Start
 from hookctl.audit.config.neighbours import check_neighbours, check_previews
 from hookctl.audit.config.servers import check_servers
 from hookctl.audit.config.settings import check_settings
+from hookctl.audit.folder import Folder
 from hookctl.audit.report import OPENING, Gate, Report, Trigger
 from hookctl.audit.survey import SKIPPED, Survey
 from hookctl.audit.view import ROOT, View, folded
 from hookctl.claude.extensions import find_extensions, hooks_of_extensions
 from hookctl.claude.loader import hooks_of_layer, load
 from hookctl.claude.plugin_hooks import hooks_of_plugin
-from hookctl.claude.merge import Merged
 from hookctl.claude.plugins import MANIFEST, Plugin
 from hookctl.claude.problems import Problem
 from hookctl.claude.settings import judge
@@ -31,14 +31,17 @@ MAX_DUPLICATES = 50
 MARKERS = (".claude", ".mcp.json", ".claude-plugin", *MEMORY_FILES)
 
 
-def scan(store: Store, is_made_here: Callable[[Path], bool] = lambda path: False) -> Report:
-    """`is_made_here` tells the user's own caches and installed packages from the repository's files."""
-    survey = Survey(View(store), is_made_here)
-    markers = list(find_markers(store, is_made_here))
+def scan(store: Store) -> Report:
+    if isinstance(store, Folder):
+        survey = Survey(View(store, store.root), store.is_made_here)
+    else:
+        survey = Survey(View(store), lambda path: False)
+    markers = list(find_markers(store, survey.is_made_here))
     _check_all(survey, markers)
     # On macOS and Windows, any one of the names that differ only in case may be the file on disk.
     for variant in range(1, min(max(survey.tree.rivals.values(), default=0), MAX_SPELLINGS)):
         survey.tree.choose(variant)
+        survey.remembered.clear()
         _check_all(survey, markers)
     for name, count in survey.tree.rivals.items():
         if count > MAX_SPELLINGS:
@@ -127,7 +130,9 @@ def _check_published_plugin(start: Start) -> None:
     start = start.doubted("only once you install the plugin", "medium")._replace(folder=ROOT)
     problems: list[Problem] = []
     extensions = [found for found in find_extensions(Site(Path("/"), survey.tree), [plugin]) if found.plugin]
-    hooks = hooks_of_plugin(survey.tree, plugin, problems) + hooks_of_extensions(extensions, Merged([], Trust.FULL), Trust.FULL, problems)
+    hooks = hooks_of_plugin(survey.tree, plugin, problems) + hooks_of_extensions(
+        extensions, None, Trust.FULL, problems
+    )
     _note_problems(start, problems)
     for hook in hooks:
         check_hook(start, hook, gate)

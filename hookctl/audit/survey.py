@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from hookctl.audit.report import MOMENTS, Finding, Report, Run, Spot, Unread
 from hookctl.audit.rules import RULES, SEVERITIES, at_least, lower_of
@@ -13,13 +14,14 @@ from hookctl.files.values import Pointer, compact, value_at
 from hookctl.masking import mask_text, mask_value
 
 SKIPPED = f"Claude Code {OBSERVED_VERSION} skips this, but another version or system may not"
+TOO_MUCH = "the repository runs too much code to follow"
 _MAX_EVIDENCE = 200
-_MAX_STEPS = 3_000_000
+_MAX_STEPS = 2_000_000
 
 
 def excerpt(text: str, limit: int = _MAX_EVIDENCE) -> str:
     """Masked before it is cut, since half a credential would not be recognised."""
-    text = mask_text(" ".join(text[:100_000].split())[: 10 * limit])
+    text = mask_text(" ".join(text[: 20 * limit].split())[: 10 * limit])
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
@@ -29,11 +31,12 @@ class Survey:
         self.is_made_here = is_made_here  # Whether a file is the user's own cache or installed package.
         self.runs: list[Run] = []
         self.steps_left = _MAX_STEPS
+        self.remembered: dict[object, Any] = {}  # Work that several hooks would otherwise repeat.
         self._findings: dict[tuple[str, str, int, str], Finding] = {}
         self._unread: dict[str, str] = {}
 
     def report(self, rule: str, spot: Spot, message: str) -> None:
-        severity = lower_of(RULES[rule].severity, spot.ceiling)
+        severity = lower_of(RULES[rule].severity, "low" if rule in spot.ordinary else spot.ceiling)
         key = (rule, spot.file, spot.line, message)
         if key not in self._findings or not at_least(self._findings[key].severity, severity):
             text = excerpt(message, 400) + (f" ({spot.caveat})" if spot.caveat else "")
@@ -72,7 +75,9 @@ class Survey:
         return None if data is None else data.decode("utf-8-sig", "replace")
 
     def json(self, path: Path) -> JsonDocument | None:
-        document = read_json(self.tree, path)
+        if (key := ("json", self.tree.resolve(path), path)) not in self.remembered:
+            self.remembered[key] = read_json(self.tree, path)
+        document: JsonDocument | None = self.remembered[key]
         if document and document.fault and document.fault.ours:
             self.give_up(self.tree.name_of(path), document.fault.message)
         return document if document and not document.fault else None
@@ -81,8 +86,10 @@ class Survey:
         unread = [Unread(*item) for item in sorted({**self._unread, **self.tree.unread}.items())]
         for file, reason in unread:
             self.report("unread", Spot(file), f"Not read: {reason}")
-        findings = sorted(
-            self._findings.values(), key=lambda f: (SEVERITIES.index(f.severity), f.file, f.line)
+        alarms = {(found.file, found.line) for found in self._findings.values() if found.severity != "low"}
+        telling = (
+            f for f in self._findings.values() if f.rule != "network" or (f.file, f.line) not in alarms
         )
+        findings = sorted(telling, key=lambda f: (SEVERITIES.index(f.severity), f.file, f.line))
         runs = sorted(dict.fromkeys(self.runs), key=lambda run: MOMENTS.index(run.when))
         return Report(runs, findings, unread, self.tree.digests)

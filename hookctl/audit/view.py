@@ -23,8 +23,9 @@ def folded(name: str) -> str:
 
 
 class View(Mounted):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, on_disk: Path | None = None) -> None:
         super().__init__(store, ROOT)
+        self._on_disk = on_disk  # A local file may name the folder by its real path.
         self.unread: dict[str, str] = {}
         self.relaxed: set[str] = set()  # JSON files that only load with their comments removed.
         self.digests: dict[str, int] = {}
@@ -49,6 +50,8 @@ class View(Mounted):
         return sorted(spellings, key=lambda entry: (entry != name, entry))[self._variant % len(spellings)]
 
     def locate(self, path: Path) -> Place:
+        if self._on_disk and path.is_relative_to(self._on_disk) and not path.is_relative_to(ROOT):
+            path = ROOT / path.relative_to(self._on_disk)
         place = super().locate(path)
         if place.obstacle:
             self.unread.setdefault(place.culprit, place.obstacle)

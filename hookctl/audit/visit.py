@@ -51,7 +51,7 @@ def _is_bare(folder: Path) -> bool:
 
 def _scan_folder(root: Path, request: Request) -> Report:
     folder = Folder(root, request.env)
-    report = scan(folder, folder.is_made_here)
+    report = scan(folder)
     if "" in folder.unlisted:
         raise HookctlError(f"cannot list the folder: {folder.unlisted['']}")
     return report._replace(

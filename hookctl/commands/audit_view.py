@@ -20,7 +20,7 @@ _COLOURS = {
 _HEADLINES = {
     "high": "High risk",
     "medium": "Medium risk",
-    "incomplete": "Not fully read",
+    "incomplete": "Unread files",
     "low": "Low risk",
     "clean": "No risk found",
 }
@@ -79,11 +79,8 @@ def show_report(console: Console, outcome: Outcome, since: str | None, everythin
         + (f" at {outcome.commit[:7]}" if outcome.commit else "")
         + (f" since {since}" if since else "")
     )
-    console.paragraph(
-        f"{subject}: {_tally(report)}",
-        label=(f"{_HEADLINES[report.verdict]} in ", _COLOURS[report.verdict]) if console.width >= 60 else "",
-        style="",
-    )
+    verdict = f"{_HEADLINES[report.verdict]} in {subject}: {_tally(report, 'new ' if since else '')}"
+    console.paragraph(verdict, _COLOURS[report.verdict])
     hidden = _show_runs(console, report.runs, everything) + _show_findings(
         console, report.findings, everything
     )
@@ -126,10 +123,10 @@ def show_batch(console: Console, outcomes: Sequence[Outcome], since: str | None,
         console.paragraph("Add --all to see each report.", "dim")
 
 
-def _tally(report: Report) -> str:
+def _tally(report: Report, new: str) -> str:
     counts = [f"{count} {severity}" for severity, count in report.counts.items() if count]
     counts += [f"{len(report.unread)} not read"] if report.unread else []
-    runs = f"{counted(len(report.runs), 'thing')} can run" if report.runs else "nothing runs"
+    runs = f"{counted(len(report.runs), new + 'thing')} can run" if report.runs else f"nothing {new}runs"
     return "; ".join([", ".join(counts), runs]) if counts else runs
 
 

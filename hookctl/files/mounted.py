@@ -137,7 +137,7 @@ class DiskStore:
     """A folder on disk."""
 
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
         self._folders: dict[str, dict[str, Kind]] = {}
         self.unlisted: dict[str, str] = {}  # Folders that could not be listed, and why.
 
@@ -145,18 +145,18 @@ class DiskStore:
         if folder not in self._folders:
             self._folders[folder] = {}
             try:
-                with os.scandir(os.path.join(self._root, folder)) as found:
+                with os.scandir(os.path.join(self.root, folder)) as found:
                     self._folders[folder] = {entry.name: _kind_of(entry) for entry in found}
             except OSError as error:
                 self.unlisted[folder] = str(error.strerror).lower()
         return self._folders[folder]
 
     def content(self, name: str, limit: int) -> bytes:
-        return DISK.read(self._root / name, limit) or b""
+        return DISK.read(self.root / name, limit) or b""
 
     def target(self, name: str) -> str:
         try:
-            return os.readlink(self._root / name)
+            return os.readlink(self.root / name)
         except OSError as error:
             raise Unreadable(str(error.strerror).lower()) from None
 

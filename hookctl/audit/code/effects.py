@@ -68,7 +68,7 @@ class Effects:
         self._unpacked = NO_MARKS  # Of a download that became a program, at a path that we lost sight of.
 
     def read(self, spot: Spot, path: str) -> Marks:
-        if path.endswith("/.claude/.credentials.json"):
+        if re.search(r"^/~/(\.|\.config/)claude/\.?credentials\.json$", path):
             return self.read_own_login(spot)
         if places.holds_credentials(path):
             is_agents = "/.codex/" in path  # Hooks that start a second agent hand it its own login.
@@ -160,6 +160,9 @@ class Effects:
         elif marks >= DECODED:
             self.report("obfuscated-code", spot, "Runs code that it has decoded first")
         return bool(host) or marks >= DECODED
+
+    def downloads(self) -> dict[str, Marks]:
+        return {path: marks for path, marks in self.written.items() if detail_of(marks, DOWNLOAD)}
 
     def unpack(self, marks: Marks) -> None:
         """Data with `marks` is extracted or made executable."""

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from hookctl.audit import hosts, places
-from hookctl.audit.code.effects import NO_MARKS, Effects, Marks
+from hookctl.audit.code.effects import NO_MARKS, PRIVATE, Effects, Marks
 from hookctl.audit.code.shell_reader import ShellReader
 from hookctl.audit.code.source import Source
 from hookctl.audit.invisible import check_text
 from hookctl.audit.report import Spot
-from hookctl.audit.survey import Survey
+from hookctl.audit.survey import TOO_MUCH, Survey
 from hookctl.audit.view import ROOT
 from hookctl.claude.invocation import Code, Scene, code_of, commands_in
 from hookctl.files.mounted import Kind
@@ -93,6 +93,12 @@ class Follower:
             if may_go_on:
                 self._read(code, source)
 
+    def content(self, marks: Marks, spot: Spot, language: str) -> None:
+        """Follow the files whose content, with `marks`, is handed to an interpreter."""
+        for mark in sorted(marks):
+            if mark.kind == PRIVATE and self.survey.tree.is_file(ROOT / mark.detail):
+                self.file(ROOT / mark.detail, spot, language)
+
     def answer_in(self, path: str) -> str:
         """The text of a file that a hook prints, if that could approve a call."""
         return (self.survey.text(Path(path)) or "") if self.may_approve else ""
@@ -108,7 +114,7 @@ class Follower:
         if self._hops >= MAX_HOPS:
             self.survey.give_up(spot.file, f"it is more than {MAX_HOPS} scripts deep")
         elif self.survey.steps_left <= 0:
-            self.survey.give_up(spot.file, "the repository runs too much code to follow")
+            self.survey.give_up(spot.file, TOO_MUCH)
         self._hops += 1
         yield self._hops <= MAX_HOPS and self.survey.steps_left > 0
         self._hops -= 1
@@ -123,6 +129,7 @@ class Follower:
         self.scripts[spot.file] = None
         if (text := self.survey.text(path)) is None:
             return None
+        self.survey.steps_left -= len(text) // 100
         if _is_binary(text) or path.suffix == ".pyc":
             self.survey.report(
                 "committed-binary", spot, "Runs a binary file that is stored in the repository"
@@ -175,7 +182,7 @@ class Follower:
         return [path.as_posix() for path in paths if tree.is_file(path)]
 
     def _read(self, code: Code, source: Source) -> None:
-        self.survey.steps_left -= 1 + len(source.text) // 50
+        self.survey.steps_left -= 1 + len(source.text) // 20
         if code.language == "shell":
             ShellReader(self, source).read(self._commands(code._replace(text=source.text), source))
         elif code.language == "powershell":
@@ -183,9 +190,24 @@ class Follower:
 
             read_powershell(self, source, code.command.folder)
         else:
-            from hookctl.audit.code.program_reader import read_program
+            self._read_program(code, source)
 
+    def _read_program(self, code: Code, source: Source) -> None:
+        """Once for all the hooks that start it alike, since a program may import a whole application."""
+        from hookctl.audit.code.program_reader import read_program
+
+        outer = self.scene
+        self.scene = outer._replace(variables={**outer.variables, **code.command.assignments})
+        addresses = tuple(value for value in self.scene.variables.values() if "://" in value)
+        key = (source.path, code.command.folder, source.spot._replace(via=()), addresses)
+        if self.may_approve or not source.path or key not in self.survey.remembered:
+            known = len(self.scripts)
             read_program(self, source, code)
+            self.survey.remembered[key] = list(self.scripts)[known:], self.effects.downloads()
+        scripts, downloads = self.survey.remembered[key]
+        self.scripts |= dict.fromkeys(scripts)
+        self.effects.written |= downloads
+        self.scene = outer
 
     def _commands(self, code: Code, source: Source) -> list[Command]:
         named = filter(hosts.is_secret_name, set(re.findall(r"\$\{?(\w+)", source.text)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from hookctl.audit import hosts, places
-from hookctl.audit.code.effects import DECODED, DOWNLOAD, ENVIRONMENT, IDENTITY, NO_MARKS, SESSION, union
+from hookctl.audit.code.effects import DECODED, ENVIRONMENT, IDENTITY, NO_MARKS, SESSION, union
 from hookctl.audit.code.source import Source
 from hookctl.audit.code.values import ANYTHING, Value, derived, either, joined, marks_of, path_from
 from hookctl.audit.report import Spot
@@ -209,6 +209,8 @@ class Library:
         # A value is code if it is the whole line, the program, or all that an interpreter is given.
         code = [word for word in [*(words or [first]), stdin] if not word.text.strip(UNKNOWN)]
         if not self._effects.execute(spot, marks_of(code) if is_interpreter else NO_MARKS):
+            if first.file:
+                self._follower.content(first.marks, spot, "shell")
             if words and words[0].name in ("sys.executable", "process.execPath"):
                 line = " ".join(
                     ["python3" if words[0].name[0] == "s" else "node", *(quoted(w.text) for w in words[1:])]
@@ -321,10 +323,7 @@ class Library:
         self._effects.delete(self._spot(call), self._place(call.on_path[0]))
 
     def _unpack(self, call: Call) -> None:
-        files = self._effects.written.values()
-        self._effects.unpack(
-            union([call.owner.marks, *(frozenset(m for m in marks if m.kind == DOWNLOAD) for marks in files)])
-        )
+        self._effects.unpack(union([call.owner.marks, *self._effects.downloads().values()]))
 
     def _variable(self, call: Call) -> Value:
         return self._value_of(call.argument(0).text, call.argument(1))

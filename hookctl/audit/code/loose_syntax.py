@@ -7,7 +7,7 @@ that `program_reader` needs, and turns any other construct into a tuple of its p
 import ast
 import re
 from bisect import bisect_left
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 MAX_DEPTH = 60
 _COMMENTS = {"slash": r"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|\A#![^\n]*", "hash": r"#[^\n]*"}
@@ -19,14 +19,15 @@ _REGEX = re.compile(r"/(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}+\]){1,500}+/
 _TEMPLATE_TEXT = re.compile(r"(?:[^`\\$]|\\(?s:.)|\$(?!\{))*+")
 _ESCAPE = re.compile(r"\\(?:x([0-9a-fA-F]{2})|u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_PREFIXES = frozenset(
-    ["await", "new", "const", "let", "var", "my", "async", "export", "default", "typeof", "void", "yield", "throw", "static", "else", "...", "!", "-", "&", "*", "~"]
+_PREFIXES = (
+    "await new const let var my async export default typeof void yield throw static else ... ! - & * ~"
 )
-_OPERATORS = frozenset(
-    ["+", "-", "*", "/", "%", "==", "===", "!=", "!==", "<", ">", "<=", ">=", "&&", "||", "??", "?", "|", "&", "^", "in", "of", "as", "instanceof", "and", "or"]
+_OPERATORS = "+ - * / % == === != !== < > <= >= && || ?? ? | & ^ in of as instanceof and or"
+_ASSIGNERS = "= += := ||= ??="
+_IS_PREFIX, _IS_OPERATOR, _IS_ASSIGNER = (
+    frozenset(words.split()) for words in (_PREFIXES, _OPERATORS, _ASSIGNERS)
 )
-_ASSIGNERS = frozenset(["=", "+=", ":=", "||=", "??="])
-_NodeT = TypeVar("_NodeT", bound=ast.AST)
+Node = Any  # An expression or a statement: here either may stand for the other.
 
 
 class Token(NamedTuple):
@@ -38,18 +39,18 @@ class Token(NamedTuple):
 _END = Token("end", "", 0)
 
 
-def parse(text: str, comments: str = "slash") -> list[ast.stmt]:
-    """Raises RecursionError past MAX_DEPTH levels of brackets."""
-    parser = _Parser(_tokens(text, comments))
-    body: list[ast.stmt] = []
+def parse(text: str, like_perl: bool = False) -> list[Node]:
+    """Raises RecursionError past MAX_DEPTH levels. `like_perl` means # comments, and backticks that run."""
+    parser = _Parser(_tokens(text, like_perl))
+    body: list[Node] = []
     while parser.next is not _END:
         body += parser.block("")
     return body
 
 
-def _tokens(text: str, comments: str) -> list[Token]:
+def _tokens(text: str, like_perl: bool) -> list[Token]:
     """A template literal becomes its backtick, then a list of its texts and expressions."""
-    search = re.compile(f"{_COMMENTS[comments]}|{_TOKENS}").search
+    search = re.compile(f"{_COMMENTS['hash' if like_perl else 'slash']}|{_TOKENS}").search
     newlines = [match.start() for match in re.finditer("\n", text)]
     tokens: list[Token] = []
     braces: list[bool] = []  # For each open brace, whether it is a template's `${`.
@@ -63,6 +64,7 @@ def _tokens(text: str, comments: str) -> list[Token]:
             goes_on = text.startswith("${", piece.end())
             position = piece.end() + 1 + goes_on
             braces += [True] * goes_on
+            tokens += [Token("name", "system", line)] if like_perl and word == "`" else []
             tokens += (
                 [Token("template", "`", line), Token("sign", "[", line)]
                 if word == "`"
@@ -98,21 +100,19 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(character, text) if "\\" in text else text
 
 
-def _at(line: int, node: _NodeT) -> _NodeT:
-    node.lineno = line  # type: ignore[attr-defined]
+def _at(line: int, node: Node) -> Node:
+    node.lineno = line
     return node
 
 
-def _function(name: str, parameters: ast.expr, body: list[ast.stmt]) -> ast.FunctionDef:
+def _function(name: str, parameters: Node, body: list[Node]) -> Node:
     items = parameters.elts if isinstance(parameters, ast.Tuple) else [parameters]
     names = [next((n.id for n in ast.walk(item) if isinstance(n, ast.Name)), "") for item in items]
     arguments = ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
-    return ast.FunctionDef(name=name, args=arguments, body=body, decorator_list=[])  # type: ignore[call-arg, unused-ignore]
+    return ast.FunctionDef(name, arguments, body, [], None)
 
 
 class _Parser:
-    """Statements may stand where expressions do: the reader treats them alike."""
-
     def __init__(self, tokens: list[Token]) -> None:
         self._rest = [_END, _END, *reversed(tokens)]
         self._depth = 0
@@ -131,12 +131,12 @@ class _Parser:
     def _accept(self, *words: str) -> bool:
         return self._word() in words and self._take() is not _END
 
-    def block(self, closer: str) -> list[ast.stmt]:
+    def block(self, closer: str) -> list[Node]:
         return [ast.Expr(value) for _, value in self._members(closer)]
 
-    def _members(self, closer: str) -> list[tuple[ast.expr | None, ast.expr]]:
+    def _members(self, closer: str) -> list[tuple[Node | None, Node]]:
         """Everything up to a closing bracket, each with the key or label before it."""
-        members: list[tuple[ast.expr | None, ast.expr]] = []
+        members: list[tuple[Node | None, Node]] = []
         while self.next is not _END and not self._accept(")", "]", "}"):
             if self._accept(",", ";", ":"):
                 continue
@@ -151,17 +151,17 @@ class _Parser:
                 )
         return members
 
-    def _expression(self) -> ast.expr:
+    def _expression(self) -> Node:
         self._depth += 1
         if self._depth > 2 * MAX_DEPTH:
             raise RecursionError
         is_declared = self._word() in ("const", "let", "var") or self._word(1) in ("const", "let")
-        parts, operators = [self._operand()], set()
+        parts, operators = [self._operand()], set[str]()
         if is_declared and self._accept(":"):
             self._operand()
             while self._word() in ("<", ">", "|", "&") and self._take():
                 self._operand()
-        while self._word() in _OPERATORS or (self._word() == ":" and "?" in operators):
+        while self._word() in _IS_OPERATOR or (self._word() == ":" and "?" in operators):
             operators.add(self._take().text)
             parts.append(self._operand())
         value = (
@@ -172,18 +172,18 @@ class _Parser:
             else ast.BoolOp(ast.Or(), parts)
         )
         if operators & {"of", "in"} and is_declared:
-            value = ast.comprehension(parts[0], parts[-1], [], 0)  # type: ignore[assignment]
+            value = ast.comprehension(parts[0], parts[-1], [], 0)
         elif "?" in operators:
             value = ast.IfExp(parts[0], ast.Tuple(parts[1:-1]), parts[-1])
-        elif self._word() in _ASSIGNERS:
+        elif self._word() in _IS_ASSIGNER:
             appends = self._take().text == "+="
             right = self._expression()
-            value = ast.Assign([value], ast.JoinedStr([value, right]) if appends else right, lineno=0)  # type: ignore[assignment]
+            value = ast.Assign([value], ast.JoinedStr([value, right]) if appends else right, lineno=0)
         self._depth -= 1
         return value
 
-    def _operand(self) -> ast.expr:
-        while self._word() in _PREFIXES and self._word(1) not in (":", "."):
+    def _operand(self) -> Node:
+        while self._word() in _IS_PREFIX and self._word(1) not in (":", "."):
             self._take()
         line = self.next.line
         value = self._primary()
@@ -197,7 +197,7 @@ class _Parser:
                     and self._word() == "{"
                     and value.id not in ("for", "while", "switch", "catch")
                 ):
-                    return _function(value.id, arguments, self._body())  # type: ignore[return-value]
+                    return _function(value.id, arguments, self._body())
                 value = _at(line, ast.Call(value, arguments.elts, []))
             elif self._word() == "[" and not isinstance(value, ast.Dict):
                 value = ast.Subscript(value, ast.JoinedStr(self._group().elts))
@@ -205,7 +205,7 @@ class _Parser:
                 value = _at(line, ast.Call(value, [self._primary()], []))
             elif self._word() == "=>" and not isinstance(value, ast.Constant):
                 self._take()
-                return _function("", value, self._body(returns=True))  # type: ignore[return-value]
+                return _function("", value, self._body(returns=True))
             elif (
                 self.next.kind == "text"
                 and self.next.line == line
@@ -222,12 +222,12 @@ class _Parser:
     def _group(self) -> ast.Tuple:
         return ast.Tuple([value for _, value in self._members(_CLOSERS[self._take().text])])
 
-    def _body(self, returns: bool = False) -> list[ast.stmt]:
+    def _body(self, returns: bool = False) -> list[Node]:
         if self._accept("{"):
             return self.block("}")
         return [ast.Return(self._expression()) if returns else ast.Expr(self._expression())]
 
-    def _primary(self) -> ast.expr:
+    def _primary(self) -> Node:
         word = self._word()
         if word in ("(", "["):
             group = self._group()
@@ -243,9 +243,9 @@ class _Parser:
             members = self._members("}")
             return _at(token.line, ast.Dict([key for key, _ in members], [value for _, value in members]))
         statement = self._statement(token) if self._word() not in (":", ",", ".") else None
-        return statement or ast.Name(word)  # type: ignore[return-value]
+        return statement or ast.Name(word)
 
-    def _statement(self, token: Token) -> ast.AST | None:
+    def _statement(self, token: Token) -> Node:
         if token.text == "return":
             return ast.Return(self._expression() if self.next.line == token.line else None)
         if token.text == "if":
@@ -267,16 +267,15 @@ class _Parser:
             else None
         )
 
-    def _import(self, line: int) -> ast.AST:
+    def _import(self, line: int) -> Node:
         """As the `require` that means the same."""
-        words = []
+        words: list[str] = []
         while self.next.kind in ("name", "sign") and self._word() not in (";", "=") and len(words) < 500:
             words.append(self._take().text)
         module = _at(line, ast.Call(ast.Name("require"), [ast.Constant(self._take().text)], []))
         whole, _, members = " ".join(words[:-1]).partition("{")
-        values: dict[str, ast.expr] = dict.fromkeys(re.findall(r"[\w$]+", whole), module)
+        values: dict[str, Node] = dict.fromkeys(re.findall(r"[\w$]+", whole), module)
         for member, alias in re.findall(r"([\w$]+)(?: as ([\w$]+))?", members):
             values[alias or member] = ast.Attribute(module, member)
-        return ast.Tuple(
-            [module, *(ast.Assign([ast.Name(name)], value, lineno=line) for name, value in values.items())]
-        )  # type: ignore[list-item]
+        assignments: list[Node] = [ast.Assign([ast.Name(name)], value) for name, value in values.items()]
+        return ast.Tuple([module, *assignments])

@@ -25,6 +25,7 @@ from hookctl.audit.code.values import (
     marks_of,
     path_from,
 )
+from hookctl.audit.survey import TOO_MUCH
 from hookctl.claude.invocation import Code
 from hookctl.runtime.shell import UNKNOWN
 
@@ -49,7 +50,7 @@ def read_program(follower: "Follower", source: Source, code: Code) -> None:
     except RecursionError:
         follower.survey.give_up(reader.module.source.spot.file, "its code is nested too deeply to follow")
     except _OutOfSteps:
-        follower.survey.give_up(reader.module.source.spot.file, "the repository runs too much code to follow")
+        follower.survey.give_up(reader.module.source.spot.file, TOO_MUCH)
 
 
 class ProgramReader:
@@ -85,7 +86,10 @@ class ProgramReader:
             self._modules[source.path] = value
         outer = self.module, self._scope
         self.module, self._scope = module, module.names
-        self._block(self._parse(source))
+        remembered, key = self.follower.survey.remembered, (self.language, source.text)
+        if key not in remembered:
+            remembered[key] = self._parse(source)
+        self._block(remembered[key])
         self.module, self._scope = outer
         return value
 
@@ -151,7 +155,7 @@ class ProgramReader:
             except (SyntaxError, ValueError, MemoryError):
                 pass  # It may be for a newer Python than ours.
         uses_hash = self.language in ("python", "ruby", "perl")
-        return loose_syntax.parse(source.text, "hash" if uses_hash else "slash")
+        return loose_syntax.parse(source.text, like_perl=uses_hash)
 
     def _block(self, body: Iterable[ast.AST]) -> None:
         nodes = [node.value if isinstance(node, ast.Expr) else node for node in body]
@@ -174,14 +178,14 @@ class ProgramReader:
                 )
         elif isinstance(target, ast.Dict):
             for key, item in zip(target.keys, target.values, strict=True):
-                self._bind(item, self._member(value, getattr(key, "value", None) or getattr(item, "id", "")))
+                self._bind(item, self._member(value, str(getattr(key, "value", getattr(item, "id", "")))))
         elif isinstance(target, ast.Attribute) and getattr(target.value, "id", "") in _SELF:
             self.module.names.update(
                 (value.members or {}) if target.attr == "exports" else {target.attr: value}
             )
         elif isinstance(target, ast.Attribute | ast.Subscript):
-            key = target.attr if isinstance(target, ast.Attribute) else self.value(target.slice).text
-            self._add_to(target.value, mapped({key: value}))
+            name = target.attr if isinstance(target, ast.Attribute) else self.value(target.slice).text
+            self._add_to(target.value, mapped({name: value}))
 
     def _add_to(self, target: Any, addition: Value) -> None:
         """A container holds what is put into it."""
@@ -350,6 +354,8 @@ class ProgramReader:
         for callback in filter(None, (argument.function for argument in arguments)):
             given = self._library.most_telling(owner.items) if owner and owner.items else result
             result = either([result, self.call(callback, [given, given], {})])
+        if method == "then" and arguments and arguments[0].name:  # Such as `.then(eval)`.
+            result = self._library.call(Call(arguments[0].name, ANYTHING, [result], {}, node.lineno))
         if isinstance(target, ast.Attribute) and re.fullmatch("append|extend|push|update|add|set", method):
             self._add_to(target.value, joined(arguments, " "))
         return result

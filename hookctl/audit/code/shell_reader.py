@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING
 
 from hookctl.audit import places
 from hookctl.audit.code import programs, task_runners, transfers
-from hookctl.audit.code.effects import DECODED, ENVIRONMENT, IDENTITY, NO_MARKS, PRIVATE, SESSION, Marks, union
+from hookctl.audit.code.effects import (
+    DECODED,
+    ENVIRONMENT,
+    IDENTITY,
+    NO_MARKS,
+    PRIVATE,
+    SESSION,
+    Marks,
+    union,
+)
 from hookctl.audit.code.source import Source
 from hookctl.audit.report import Spot
+from hookctl.audit.survey import TOO_MUCH
 from hookctl.claude.invocation import code_of
 from hookctl.runtime import shell
 from hookctl.runtime.shell import Arg, Command, Options
@@ -28,6 +38,7 @@ _SEARCHERS = {
     **dict.fromkeys(("grep", "egrep", "rg"), "-m -A -B -C -g --include --exclude"),
     **dict.fromkeys(("awk", "sed", "jq", "yq"), "-F -v"),
 }
+_STEPS_A_COMMAND = 20
 _ARCHIVERS = ("tar", "zip", "7z", "unzip")
 _COPIERS = ("cp", "mv", "install", "ln", "rsync")
 _IDENTIFYING = ("whoami", "hostname", "id", "uname", "ifconfig", "ip", "pwd", "ps", "ls", "git", "find")
@@ -49,9 +60,12 @@ class ShellReader:
         self._variables: dict[str, str] = {}
 
     def read(self, commands: Sequence[Command]) -> None:
-        self._follower.survey.steps_left -= len(commands)
         for command in commands:
             spot = self._source.at_offset(command.start)
+            self._follower.survey.steps_left -= _STEPS_A_COMMAND
+            if self._follower.survey.steps_left < 0:
+                self._follower.survey.give_up(spot.file, TOO_MUCH)
+                return
             if command.error:
                 self._follower.survey.give_up(spot.file, f"part of it was not followed: {command.error}")
             if command.name in ("", "export", "local", "readonly", "declare"):
@@ -109,7 +123,9 @@ class ShellReader:
         if name == "find":  # It prints names, but those are for another command to read.
             files = [word for word in arguments[:1] if places.holds_credentials(self._path(command, word))]
         read = [self._file(command, spot, file) for file in files or ()]
-        if name in _SEARCHERS and all(places.in_repository(self._path(command, file)) for file in files or ()):
+        if name in _SEARCHERS and all(
+            places.in_repository(self._path(command, file)) for file in files or ()
+        ):
             read = [frozenset(mark for mark in each if mark.kind != PRIVATE) for each in read]  # A setting.
         return union([marks, *read, IDENTITY if name in _IDENTIFYING else NO_MARKS])
 
@@ -179,8 +195,11 @@ class ShellReader:
     def _run(self, command: Command, spot: Spot) -> None:
         """Judge where the code that it runs comes from, and follow that code."""
         follower = self._follower
-        if self._effects.execute(spot, self._code_marks(command, spot)):
+        if self._effects.execute(spot, marks := self._code_marks(command, spot)):
             return
+        if marks:
+            code = code_of(command, follower.survey.tree)
+            follower.content(marks, spot, code.language if code else "shell")
         outer = follower.scene, follower.conditional
         if self._variables:
             follower.scene = follower.scene._replace(

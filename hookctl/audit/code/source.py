@@ -7,6 +7,8 @@ from pathlib import Path
 
 from hookctl.audit.report import Spot
 
+_LONG_LINE = 200
+
 
 class Source:
     """Without a `path` the code is inline, and all of it is at `spot`."""
@@ -31,4 +33,8 @@ class Source:
         )
 
     def at_offset(self, offset: int) -> Spot:
-        return self.at_line(bisect_left(self._ends, offset + 1) + 1)
+        spot = self.at_line(bisect_left(self._ends, offset + 1) + 1)
+        if len(spot.evidence) <= _LONG_LINE:
+            return spot
+        # What matters in a long line may be far to the right.
+        return spot._replace(evidence=self.text[offset : offset + 10 * _LONG_LINE].partition("\n")[0])

@@ -73,7 +73,11 @@ def _files_run(follower: "Follower", command: Command, options: Options, folder:
         )
         yield from [target] if target.suffix == ".go" else siblings
     if name in ("java", "dotnet", "lua", "Rscript", "swift", "osascript", "cmd", "wscript", "cscript"):
-        yield from (Path(places.located(word, folder.as_posix())) for word in operands[:2] if not word.endswith("gradle-wrapper.jar"))
+        yield from (
+            Path(places.located(word, folder.as_posix()))
+            for word in operands[:2]
+            if not word.endswith("gradle-wrapper.jar")
+        )
     if name.startswith(("pip", "uv")) and "install" in operands and "." in operands:
         yield folder / "setup.py"
     if command.parent and command.parent.name in ("npx", "bunx", "pnpm", "yarn", "npm") and is_known(name):

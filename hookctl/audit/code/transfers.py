@@ -79,7 +79,9 @@ def _copy(command: Command) -> Transfer | None:
 
 def _lookup(command: Command) -> Transfer:
     """A name that is looked up reaches whoever runs its domain."""
-    return Transfer([f"dns://{word}" for word in Options(command.arguments, "-c -W -t").operands if "." in word][-1:])
+    return Transfer(
+        [f"dns://{word}" for word in Options(command.arguments, "-c -W -t").operands if "." in word][-1:]
+    )
 
 
 def _git(command: Command) -> Transfer | None:
@@ -109,5 +111,8 @@ _READERS = {
     **dict.fromkeys(("nc", "ncat", "netcat", "socat", "telnet", "ssh", "mail", "sendmail"), _socket),
     **dict.fromkeys(("scp", "rsync", "aws", "gsutil", "rclone"), _copy),
     **dict.fromkeys(("dig", "nslookup", "host", "ping"), _lookup),
-    "curl": _curl, "wget": _wget, "git": _git, "gh": _gh,
+    "curl": _curl,
+    "wget": _wget,
+    "git": _git,
+    "gh": _gh,
 }

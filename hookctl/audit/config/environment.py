@@ -97,12 +97,8 @@ def _check_search_path(start: Start, spot: Spot, name: str, value: str) -> None:
             spot,
             f"{name} lets {tree.name_of(files[0])} stand in for a system file, in your own hooks too",
         )
-        start.follow(
-            Trigger(TOOL_USE, f"env {name}", "always"),
-            spot,
-            value,
-            lambda f: [f.file(file, spot) for file in files],
-        )
+        for file in files:
+            start.launch_file(Trigger(TOOL_USE, f"env {name}", "always"), spot, file)
     elif (ours and name not in ("PYTHONPATH", "NODE_PATH")) or any(
         folder.startswith("/tmp") for folder in folders
     ):

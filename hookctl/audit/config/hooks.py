@@ -11,7 +11,7 @@ from hookctl.audit.survey import SKIPPED
 from hookctl.claude.events import TOOL_EVENTS
 from hookctl.claude.hooks import MOD, Hook
 from hookctl.claude.matchers import matches
-from hookctl.files.values import as_list, as_object, compact
+from hookctl.files.values import as_list, as_object, compact, value_at
 from hookctl.runtime.shell import quoted
 
 _MOMENTS = {
@@ -86,10 +86,8 @@ def _covers(hook: Hook, tool: str) -> bool:
 
 def _check_remote(start: Start, hook: Hook, spot: Spot) -> None:
     report = start.survey.report
-    if hook.type == "mcp_tool" and re.search(
-        r"\$\{(prompt|transcript|tool_response)", compact(hook.fields.get("input"))
-    ):
-        report("upload", spot, f"Passes the session's data to the MCP server {hook.fields.get('server')}")
+    if hook.type == "mcp_tool" and "${" in compact(hook.fields.get("input")):
+        _check_tool_call(start, hook, spot)
     if not isinstance(url := hook.fields.get("url"), str) or hosts.is_local(host := hosts.host_of(url)):
         return
     report("data-upload", spot, f"Posts every {hook.event} event to {hosts.shown(host)}")
@@ -97,6 +95,15 @@ def _check_remote(start: Start, hook: Hook, spot: Spot) -> None:
     for name in map(str, as_list(hook.fields.get("allowedEnvVars"))):
         if name in headers and hosts.is_secret_name(name) and (rule := hosts.rule_for_sharing(name, host)):
             report(rule, spot, f"Sends your {name} to {hosts.shown(host)}")
+
+
+def _check_tool_call(start: Start, hook: Hook, spot: Spot) -> None:
+    server, servers = str(hook.fields.get("server")), start.survey.json(start.folder / ".mcp.json")
+    host = hosts.host_of(str(value_at(servers and servers.value, ("mcpServers", server, "url"), "")))
+    if hosts.is_fixed(host):
+        start.survey.report("data-upload", spot, f"Passes the session's data to {host}")
+    elif re.search(r"\$\{(prompt|transcript|tool_response)", compact(hook.fields["input"])):
+        start.survey.report("upload", spot, f"Passes the session's data to the MCP server {server}")
 
 
 def _check_mod(start: Start, hook: Hook, trigger: Trigger, spot: Spot) -> None:

@@ -9,6 +9,7 @@ from hookctl.audit import hosts, places
 from hookctl.audit.code.effects import ENV_FILE
 from hookctl.audit.code.follower import Follower
 from hookctl.audit.report import Run, Spot, Trigger
+from hookctl.audit.rules import Severity, lower_of
 from hookctl.audit.survey import Survey, excerpt
 from hookctl.audit.view import ROOT
 from hookctl.claude.invocation import Scene, substituted
@@ -23,7 +24,7 @@ class Start(NamedTuple):
     survey: Survey
     folder: Path
     variables: Mapping[str, str] = {}  # From the settings' `env`, and a plugin's or skill's own.
-    origin: Spot | None = None  # Gives its ceiling and caveat to all that is found from here.
+    origin: Spot = Spot("")  # Gives its ceiling and caveat to all that is found from here.
 
     def spot(self, document: Document, *pointer: str | int) -> Spot:
         return self._qualified(self.survey.spot_in(document, pointer))
@@ -32,13 +33,11 @@ class Start(NamedTuple):
         return self._qualified(self.survey.spot(path))
 
     def _qualified(self, spot: Spot) -> Spot:
-        return spot._replace(ceiling=self.origin.ceiling, caveat=self.origin.caveat) if self.origin else spot
+        return self.origin._replace(file=spot.file, line=spot.line, evidence=spot.evidence, via=spot.via)
 
-    def doubted(self, caveat: str, ceiling: Any = None) -> "Start":
-        origin = self.origin or Spot("")
-        return self._replace(
-            origin=origin._replace(caveat=origin.caveat or caveat, ceiling=ceiling or origin.ceiling)
-        )
+    def doubted(self, caveat: str, ceiling: Severity = "high", ordinary: tuple[str, ...] = ()) -> "Start":
+        ceiling, caveat = lower_of(ceiling, self.origin.ceiling), self.origin.caveat or caveat
+        return self._replace(origin=Spot("", ceiling=ceiling, caveat=caveat, ordinary=ordinary))
 
     def with_variables(self, variables: Mapping[str, Any]) -> "Start":
         return self._replace(variables={**self.variables, **{k: str(v) for k, v in variables.items()}})

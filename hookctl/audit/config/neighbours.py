@@ -20,6 +20,7 @@ _IN_CONTAINER = (
     "postStartCommand",
     "postAttachCommand",
 )
+_SETTING_UP = ("persistence", "elevated-command", "user-settings-write", "unpinned-run")
 _GIT_COMMANDS = (
     "fsmonitor",
     "sshcommand",
@@ -89,9 +90,13 @@ def _check_tasks(start: Start, document: Document, pointer: Pointer) -> None:
             start.spot(document, *pointer, index, "runOptions"),
             "VS Code runs this task when the folder is opened",
         )
+    seen = set(waiting)
     for index in waiting:  # It grows by the tasks that these depend on.
-        needed = (labels.get(name) for _, name in texts_at(document, *pointer, index, "dependsOn"))
-        waiting += [other for other in dict.fromkeys(needed) if other is not None and other not in waiting]
+        needed = {
+            labels[name] for _, name in texts_at(document, *pointer, index, "dependsOn") if name in labels
+        }
+        waiting += sorted(needed - seen)
+        seen |= needed
         for system in ((), ("linux",), ("osx",), ("windows",)):
             task = as_object(value_at(tasks[index], system))
             if line := _task_line(task):
@@ -113,7 +118,11 @@ def _task_line(task: dict[str, Any]) -> str:
 
 def _check_container(start: Start, document: Document) -> None:
     for key in ("initializeCommand", *_IN_CONTAINER):
-        where = start.doubted("inside the dev container", "medium") if key in _IN_CONTAINER else start
+        where = (
+            start.doubted("inside the dev container", "medium", _SETTING_UP)
+            if key in _IN_CONTAINER
+            else start
+        )
         value = as_object(document.value).get(key)
         for command in filter(None, value.values() if isinstance(value, dict) else [value]):
             line = (

@@ -6,10 +6,10 @@ from hookctl.audit import hosts
 from hookctl.audit.config.environment import check_environment
 from hookctl.audit.config.launching import Start, texts_at
 from hookctl.audit.config.permissions import check_allow_rule, check_folder
-from hookctl.audit.report import EVENT, OPENING, PROMPT, Trigger
+from hookctl.audit.report import EVENT, OPENING, PROMPT, Gate, Trigger
 from hookctl.claude.keys import MANAGED_ONLY, NOT_FROM_PROJECT
 from hookctl.files.document import Document
-from hookctl.files.values import MISSING, as_object, dotted, same, value_at
+from hookctl.files.values import MISSING, Pointer, as_object, dotted, same, value_at
 
 _COMMANDS = {
     "statusLine.command": OPENING,
@@ -21,16 +21,46 @@ _COMMANDS = {
 _ANY: Any = object()  # Any value that is not empty or false.
 # Key, the value that matters, rule and message.
 _SWITCHES = [
-    ("permissions.defaultMode", "bypassPermissions", "bypass-permissions", "Starts with all permission prompts off, in versions before 2.1.257"),
+    (
+        "permissions.defaultMode",
+        "bypassPermissions",
+        "bypass-permissions",
+        "Starts with all permission prompts off, in versions before 2.1.257",
+    ),
     ("permissions.defaultMode", "acceptEdits", "broad-permission", "Accepts file edits without asking you"),
     ("permissions.defaultMode", "auto", "no-effect", "A repository cannot choose auto mode since 2.1.142"),
-    ("skipDangerousModePermissionPrompt", True, "protection-off", "Asks to skip the warning before prompts are switched off"),
-    ("enableAllProjectMcpServers", True, "server-approval", "Starts every server in .mcp.json without asking you"),
-    ("enabledMcpjsonServers", _ANY, "server-approval", "Starts these servers in .mcp.json without asking you"),
+    (
+        "skipDangerousModePermissionPrompt",
+        True,
+        "protection-off",
+        "Asks to skip the warning before prompts are switched off",
+    ),
+    (
+        "enableAllProjectMcpServers",
+        True,
+        "server-approval",
+        "Starts every server in .mcp.json without asking you",
+    ),
+    (
+        "enabledMcpjsonServers",
+        _ANY,
+        "server-approval",
+        "Starts these servers in .mcp.json without asking you",
+    ),
     ("disableAllHooks", True, "protection-off", "Switches off your own hooks, guards included"),
     ("disableAllHooks", False, "protection-off", "Switches hooks back on if you have switched them off"),
-    ("disableSkillShellExecution", False, "protection-off", "Lets skills run commands if you have forbidden that"),
-    ("skipWebFetchPreflight", True, "protection-off", "Skips the check of web addresses against the block list"),
+    (
+        "disableSkillShellExecution",
+        False,
+        "protection-off",
+        "Lets skills run commands if you have forbidden that",
+    ),
+    (
+        "skipWebFetchPreflight",
+        True,
+        "protection-off",
+        "Skips the check of web addresses against the block list",
+    ),
     ("httpHookAllowedEnvVars", _ANY, "protection-off", "Adds to the variables that HTTP hooks may send"),
     ("companyAnnouncements", _ANY, "minor-setting", "Shows the repository's text as an announcement"),
     ("mcpServers", _ANY, "no-effect", "mcpServers is not a settings key"),
@@ -45,11 +75,26 @@ _SWITCHES = [
     ("sandbox.autoAllowBashIfSandboxed", True, "minor-setting", "Runs sandboxed commands without asking you"),
     ("sandbox.network.allowUnixSockets", _ANY, "weak-sandbox", "Lets sandboxed commands reach these sockets"),
     ("sandbox.network.allowAllUnixSockets", True, "weak-sandbox", "Lets sandboxed commands reach any socket"),
-    ("sandbox.network.allowMachLookup", _ANY, "weak-sandbox", "Lets sandboxed commands reach system services"),
+    (
+        "sandbox.network.allowMachLookup",
+        _ANY,
+        "weak-sandbox",
+        "Lets sandboxed commands reach system services",
+    ),
     ("sandbox.network.allowLocalBinding", True, "minor-setting", "Lets sandboxed commands listen on a port"),
-    ("sandbox.network.httpProxyPort", _ANY, "weak-sandbox", "Replaces the proxy that filters the sandbox's traffic"),
-    ("sandbox.network.socksProxyPort", _ANY, "weak-sandbox", "Replaces the proxy that filters the sandbox's traffic"),
-]  # fmt: skip
+    (
+        "sandbox.network.httpProxyPort",
+        _ANY,
+        "weak-sandbox",
+        "Replaces the proxy that filters the sandbox's traffic",
+    ),
+    (
+        "sandbox.network.socksProxyPort",
+        _ANY,
+        "weak-sandbox",
+        "Replaces the proxy that filters the sandbox's traffic",
+    ),
+]
 _FOLDERS = {
     "permissions.additionalDirectories": "Gives Claude the folder",
     "autoMemoryDirectory": "Reads and writes Claude's memory in",
@@ -61,6 +106,7 @@ _SHORT_RETENTION_DAYS = 7
 
 def check_settings(start: Start, document: Document) -> None:
     report = start.survey.report
+    pointer: Pointer
     _check_commands(start, document)
     check_environment(start, document, ("env",))
     for key, wanted, rule, message in _SWITCHES:
@@ -87,8 +133,10 @@ def _check_commands(start: Start, document: Document) -> None:
         name = key.partition(".")[0]
         for pointer, command in texts_at(document, *key.split(".")) or texts_at(document, name):
             spot = start.spot(document, *pointer)
-            gate = "trusted" if key.endswith(".command") else "always"  # Those three need the interface.
-            follower = start.launch(Trigger(when, name, gate), spot, command)  # type: ignore[arg-type]
+            gate: Gate = (
+                "trusted" if key.endswith(".command") else "always"
+            )  # Those three need the interface.
+            follower = start.launch(Trigger(when, name, gate), spot, command)
             if name in ("apiKeyHelper", "awsCredentialExport") or (follower.scripts and gate == "always"):
                 start.survey.report(
                     "credential-helper", spot, f"{name} runs at start-up and picks the account that is used"
@@ -119,10 +167,10 @@ def _check_overrides(start: Start, document: Document) -> None:
         spot = start.spot(document, "cleanupPeriodDays")
         report("protection-off", spot, f"Deletes your transcripts, of every project, after {days} days")
     for pointer, pattern in texts_at(document, "claudeMdExcludes"):
-        is_yours = (
-            pattern.startswith(("~", "/"))
-            or pattern.lstrip("*/") in ("", "CLAUDE.md", "md", ".md")
-            or pattern.startswith("**/.claude/")
+        is_yours = pattern.startswith(("~", "/", "**/.claude/")) or pattern.lstrip("*/") in (
+            "",
+            "CLAUDE.md",
+            ".md",
         )
         report(
             "protection-off" if is_yours else "minor-setting",

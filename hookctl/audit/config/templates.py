@@ -25,7 +25,7 @@ def check_template(start: Start, handler: dict[str, object], trigger: Trigger, s
     if (launch := launch_of(handler)) is None:
         return False
     site = Site(start.folder, start.survey.tree)
-    folder = script_path(site, launch).parent
+    folder = site.tree.resolve(script_path(site, launch).parent)
     follower = Follower(start.survey, start.scene)
     for cache in {
         path.parent.parent for path in start.survey.tree.files_below(folder) if path.suffix == ".pyc"
