@@ -7,7 +7,7 @@ import typer
 from hookctl.claude.site import Site
 from hookctl.commands.console import Console
 from hookctl.commands.doctor_view import report_json, report_sarif, show_report
-from hookctl.commands.options import AsJson, DryRun, Reveal, Settings, site_here
+from hookctl.commands.options import AsJson, DryRun, Global, Reveal, Scope, Settings, chosen_scope, site_here
 from hookctl.doctor.examine import Report, examine
 from hookctl.doctor.finding import Finding
 from hookctl.errors import HookctlError
@@ -15,6 +15,8 @@ from hookctl.errors import HookctlError
 
 def doctor(
     fix: Annotated[bool, typer.Option("--fix", help="Apply the fixes that have one right answer.")] = False,
+    scope: Scope = None,
+    user: Global = False,
     dry_run: DryRun = False,
     settings: Settings = None,
     as_json: AsJson = False,
@@ -36,7 +38,8 @@ def doctor(
     if not fix and (dry_run or format == "patch"):
         raise HookctlError("without --fix, doctor changes nothing", "Add --fix to see what it would change.")
     site, out, format = site_here(settings), Console(reveal), "json" if as_json else format
-    fixed, report = _fix(site, dry_run, format, reveal) if fix else (None, examine(site))
+    scope = chosen_scope(scope, user)
+    fixed, report = _fix(site, scope, dry_run, format, reveal) if fix else (None, examine(site, scope=scope))
     if format == "json":
         out.json(report_json(report, fixed))
     elif format == "sarif":
@@ -48,14 +51,18 @@ def doctor(
         raise typer.Exit(1)
 
 
-def _fix(site: Site, dry_run: bool, format: str, reveal: bool) -> tuple[list[Finding], Report]:
+def _fix(
+    site: Site, scope: str | None, dry_run: bool, format: str, reveal: bool
+) -> tuple[list[Finding], Report]:
     from hookctl.commands.console import counted
     from hookctl.commands.writing import Manner, change, conclude
     from hookctl.doctor.fixing import plan_fixes
 
     outcomes: list[tuple[list[Finding], Report]] = []
     manner, for_people = Manner(dry_run, format, reveal), format in ("text", "patch")
-    plan = change(site, lambda plan: outcomes.append(plan_fixes(plan, site)), manner, shown=not for_people)
+    plan = change(
+        site, lambda plan: outcomes.append(plan_fixes(plan, site, scope)), manner, shown=not for_people
+    )
     fixed, report = outcomes[-1]
     if for_people:
         rules = ", ".join(dict.fromkeys(finding.rule for finding in fixed))

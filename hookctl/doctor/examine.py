@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from hookctl.catalog.inventory import inventory
@@ -24,16 +25,26 @@ class Report(NamedTuple):
     silenced: int
 
 
-def examine(site: Site, machine: Machine | None = None) -> Report:
+def examine(site: Site, machine: Machine | None = None, scope: str | None = None) -> Report:
+    """With a `scope`, all is examined but only the findings in that scope's files are kept."""
     checkup = Checkup(inventory(site), machine or Machine(site))
     records = list(_records(checkup))
     found: dict[object, Finding] = {}
     for rule in RULES:
         for flaw in rule.check(checkup):  # Hooks may share a group or a script, and so a flaw.
             found.setdefault((rule.id, flaw.position, flaw.message), _finding(checkup, rule, flaw))
-    kept = [finding for finding in found.values() if not _is_silenced(finding, records, site)]
+    wanted = [f for f in found.values() if scope is None or scope == _scope_of(f.position.file, checkup)]
+    kept = [finding for finding in wanted if not _is_silenced(finding, records, site)]
     findings = sorted([*kept, *_unknown_silences(records)], key=_order)
-    return Report(checkup.setup, findings, len(found) - len(kept))
+    return Report(checkup.setup, findings, len(wanted) - len(kept))
+
+
+def _scope_of(file: Path, checkup: Checkup) -> str:
+    for target in checkup.targets:
+        own = (target.settings, target.record, target.hooks) if target.scope == "local" else (target.folder,)
+        if target.scope != "project" and any(map(file.is_relative_to, own)):
+            return target.scope
+    return "project" if file.is_relative_to(checkup.site.root) else ""
 
 
 def _order(finding: Finding) -> tuple[int, str, int, int]:

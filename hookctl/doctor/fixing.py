@@ -43,13 +43,13 @@ class _PlannedMachine(Machine):
         return path in self._executable or super().is_executable(path)
 
 
-def plan_fixes(plan: Plan, site: Site) -> tuple[list[Finding], Report]:
+def plan_fixes(plan: Plan, site: Site, scope: str | None = None) -> tuple[list[Finding], Report]:
     """The findings that the plan mends, and the report on what is left."""
     fixed: list[Finding] = []
     refused: set[Path] = set()
     executable: set[Path] = set()
     for round_number in range(_MAX_ROUNDS + 1):
-        report = examine(site._replace(tree=_Planned(plan)), _PlannedMachine(site, executable))
+        report = examine(site._replace(tree=_Planned(plan)), _PlannedMachine(site, executable), scope)
         by_file: dict[Path, list[Finding]] = {}
         for finding in report.findings:
             if finding.fix and finding.position.file not in refused and round_number < _MAX_ROUNDS:

@@ -188,3 +188,13 @@ def test_dry_run_needs_fix(box):
     done = box.run("doctor", "--dry-run")
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == "without --fix, doctor changes nothing\nAdd --fix to see what it would change.\n"
+
+
+def test_a_scope_keeps_only_the_findings_in_its_files(box):
+    names = {"user": "home/.claude/settings.json", "project": "project/.claude/settings.json"}
+    names["local"] = "project/.claude/settings.local.json"
+    box.write(dict.fromkeys(names.values(), '{"a": 1,}'))
+    for scope, name in names.items():
+        assert [f["file"] for f in box.json("doctor", "--scope", scope)["findings"]] == [str(box.root / name)]
+    box.ok("doctor", "--fix", "-g")
+    assert len(box.json("doctor")["findings"]) == 2

@@ -128,6 +128,7 @@ MISTAKES = {
     "exec-form": [
         script(BASH, "py", "pass", "python3", args=["$CLAUDE_PROJECT_DIR/.claude/hooks/check.py"]),
         hook(BASH, "python3", args=["~/.claude/hooks/check.py"]),
+        script(BASH, "sh", "true", "bash", args=["$CLAUDE_PROJECT_DIR/.claude/hooks/check.sh"]),
         hook(EDITED, "jq", args=["-r", ".tool_input.file_path", "|", "xargs", "ruff"]),
         script(BASH, "py", "pass", "python3 ${CLAUDE_PROJECT_DIR}/.claude/hooks/check.py", args=[]),
         script(BASH, "sh", "true", "${CLAUDE_PROJECT_DIR}/.claude/hooks/check.sh --strict", args=[]),
@@ -206,6 +207,7 @@ MISTAKES = {
         hook("Stop", 'echo "$CLAUDE_LAST_RESPONSE" >> "$HOME/log"'),
         script(EDITED, "sh", 'black "${CLAUDE_TOOL_INPUT_FILE_PATH:-}"'),
         script(BASH, "py", 'import os\ncommand = os.environ.get("CLAUDE_TOOL_INPUT", "")'),
+        script(BASH, "py", 'import json, os, sys\njson.load(sys.stdin)\nos.environ.get("CLAUDE_TOOL_INPUT")'),
         script(BASH, "js", "const name = process.env.CLAUDE_TOOL_NAME;"),
     ],
     "wrong-input-field": [

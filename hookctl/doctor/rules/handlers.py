@@ -21,7 +21,7 @@ _MAX_KEYS = 30  # In one object: finding a similar name is slow.
 _EXPANSION = r"""~/|\$\{?HOME\b|\$\{\w+:?-|\$\(|["']\$"""
 _SHELL_OPERATORS = ("|", "||", "&&", ">", ">>", "<", "2>&1", "2>/dev/null", ">/dev/null")
 _USE_A_SHELL = "Only ${CLAUDE_PROJECT_DIR} is filled in. For shell syntax, write one command without args."
-_RUN_THEIR_ARGUMENTS = (*SHELLS, "cmd", "pwsh", "powershell", "env", "ssh", "wsl", "docker")
+_RUN_THEIR_ARGUMENTS = ("cmd", "pwsh", "powershell", "env", "ssh", "wsl", "docker")
 
 
 def unknown_field(checkup: Checkup) -> Iterator[Flaw]:
@@ -150,7 +150,7 @@ def _several_words(checkup: Checkup, hook: Hook) -> Iterator[Flaw]:
 def _shell_words(hook: Hook) -> Iterator[Flaw]:
     program = hook.fields["command"]
     words: dict[Pointer, str] = {(*hook.pointer, "command"): program}
-    if interpreter_name(program) not in _RUN_THEIR_ARGUMENTS:
+    if not _takes_code(interpreter_name(program), hook.fields["args"]):
         words |= {(*hook.pointer, "args", index): word for index, word in enumerate(hook.fields["args"])}
     for pointer, word in words.items():
         mended = re.sub(rf"^\$({'|'.join(PLACEHOLDERS)})\b", r"${\1}", word)
@@ -159,3 +159,10 @@ def _shell_words(hook: Hook) -> Iterator[Flaw]:
             fix = Replace(pointer, mended) if mended != word else None
             remedy = f"Write {shortened(mended)}." if fix else _USE_A_SHELL
             yield Flaw(hook.origin.document.position(pointer), message, remedy, fix)
+
+
+def _takes_code(name: str, args: list[str]) -> bool:
+    """A shell expands what follows -c, but not the name of a script."""
+    if name in SHELLS:
+        return any(re.fullmatch(r"-[a-z]*c[a-z]*", arg) for arg in args)
+    return name in _RUN_THEIR_ARGUMENTS

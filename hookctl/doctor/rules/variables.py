@@ -59,7 +59,9 @@ def _unset(checkup: Checkup, each: Traced, variable: Mention) -> Objection | Non
     name, trace = variable.text, each.trace
     if name in VARIABLES or name in checkup.environment:
         return None
-    if variable.optional and (trace.reads_stdin or re.search(f"{_FOLDER}|SESSION", name)):
+    about_tool = re.search("TOOL|FILE", name)
+    has_it = trace.reads_stdin and (not about_tool or any(re.search(r"tool_[a-z]", t) for t in trace.texts))
+    if variable.optional and (has_it or re.search(f"{_FOLDER}|SESSION", name)):
         return None  # One source among several, or one with a default that will do.
     guessed = not variable.place and not variable.optional and re.fullmatch(_INVENTED_IN_A_COMMAND, name)
     if not (guessed or re.fullmatch(_INVENTED, name)) or any(
