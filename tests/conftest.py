@@ -8,6 +8,11 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if "claude" in item.fixturenames:
+        item.add_marker("claude")
+
+
 @pytest.fixture
 def box(tmp_path):
     return Sandbox(tmp_path)
