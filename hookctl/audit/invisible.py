@@ -11,7 +11,8 @@ _ZERO_WIDTH = "\u200b-\u200f\u2060-\u2064\ufeff\u180e\u3164\uffa0"
 _HIDDEN = (
     f"{_FLAG}|(?P<tags>[\U000e0000-\U000e007f]+)|(?P<overrides>[\u202d\u202e])"
     f"|(?P<run>[{_ZERO_WIDTH}\ufe00-\ufe0f\U000e0100-\U000e01ef]{{4,}})"
-    f"|(?P<split>(?:[!-~]{{1,12}} ?[{_ZERO_WIDTH}]{{1,3}}){{3}})|(?P<isolates>[\u202a\u202b\u2066-\u2068])"
+    f"|(?P<split>[A-Za-z][{_ZERO_WIDTH}]{{1,3}}[a-z]|(?:[!-~]{{1,12}} ?[{_ZERO_WIDTH}]{{1,3}}){{3}})"
+    "|(?P<isolates>[\u202a\u202b\u2066-\u2068])"
 )
 _MESSAGES = {
     "tags": "Invisible tag characters spell out text",

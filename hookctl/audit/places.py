@@ -66,6 +66,10 @@ def holds_project_secrets(path: str) -> bool:
     )
 
 
+def holds_secrets(path: str) -> bool:
+    return holds_credentials(path) or holds_project_secrets(path)
+
+
 def runs_at_start_up(path: str) -> bool:
     return _outside_matches(_START_UP, path)
 

@@ -18,7 +18,7 @@ MAX_ROUNDS = 12
 # Fetched before the first reading, to save a round trip or two.
 _LIKELY = (
     r"(?i)(.*/)?(claude(\.local)?\.md|\.mcp\.json|\.claude/(settings[\w.]*\.json|hooks/.*\.(sh|py|[mc]?[jt]s)"
-    r"|(commands|agents|rules)/.*\.md|skills/[^/]+/skill\.md))|package\.json|\.envrc|\.vscode/tasks\.json"
+    r"|(commands|agents|rules|skills)/.*\.md))|package\.json|\.envrc|\.vscode/tasks\.json"
 )
 
 

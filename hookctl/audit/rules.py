@@ -51,6 +51,7 @@ RULES = {
     "remote-plugin": Rule("medium", "Plugins come from a marketplace outside the repository"),
     "mod": Rule("medium", "JavaScript runs inside Claude Code, ahead of your hooks"),
     "automatic-prompt": Rule("medium", "The repository submits a prompt by itself"),
+    "remote-instructions": Rule("medium", "Text from the network goes straight into Claude's context"),
     "editor-task": Rule("medium", "An editor runs a command when the folder is opened"),
     "hidden-text": Rule("medium", "Text holds characters that a reviewer cannot see"),
     "misleading-link": Rule("medium", "Claude Code's own links point to another host"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from hookctl.audit.code.source import Source
 from hookctl.audit.config.extensions import check_extension, check_plugin
 from hookctl.audit.config.hooks import check_hook
 from hookctl.audit.config.instructions import MEMORY_FILES, check_instructions, check_memory
@@ -11,6 +12,7 @@ from hookctl.audit.config.neighbours import check_neighbours, check_previews
 from hookctl.audit.config.servers import check_servers
 from hookctl.audit.config.settings import check_settings
 from hookctl.audit.folder import Folder
+from hookctl.audit.invisible import check_text
 from hookctl.audit.report import OPENING, Gate, Report, Trigger
 from hookctl.audit.survey import SKIPPED, Survey
 from hookctl.audit.view import ROOT, View, folded
@@ -73,6 +75,9 @@ def _check_all(survey: Survey, markers: list[Path]) -> None:
             loaded |= _check_folder(start)
             check_instructions(start, memory)
             check_previews(start)
+            survey.tree.locate(
+                path / "worktrees"
+            )  # As a link, it made Claude Code write outside the repository.
         elif name == ".claude-plugin":
             if survey.tree.resolve(path.parent) not in loaded:
                 _check_published_plugin(start)
@@ -92,6 +97,7 @@ def _check_folder(start: Start) -> set[Path]:
         start = start.with_variables(as_object(layer.written.get("env")))
     _note_problems(start, setup.problems)
     for layer in setup.layers:
+        _check_raw_text(start, layer.document)
         is_doubtful = layer.loss or tree.name_of(layer.document.path) in tree.relaxed
         check_settings(start.doubted(SKIPPED) if is_doubtful else start, layer.document)
         for document in _overridden(start, layer.document):
@@ -111,6 +117,7 @@ def _check_folder(start: Start) -> set[Path]:
 
 def _check_mcp_file(start: Start) -> None:
     if document := start.survey.json(start.folder / ".mcp.json"):
+        _check_raw_text(start, document)
         for version in [document, *_overridden(start, document)]:
             pointer = ("mcpServers",) if "mcpServers" in as_object(version.value) else ()
             where = start if version is document else start.doubted(SKIPPED)
@@ -139,6 +146,10 @@ def _check_published_plugin(start: Start) -> None:
     for extension in extensions:
         check_extension(start, extension, None, gate)
     check_plugin(start, plugin, gate)
+
+
+def _check_raw_text(start: Start, document: JsonDocument) -> None:
+    check_text(start.survey, Source(document.text, start.top_of(document.path), document.path))
 
 
 def _note_problems(start: Start, problems: list[Problem]) -> None:

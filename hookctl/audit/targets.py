@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hookctl.errors import HookctlError
 
 _SCHEMES = ("https", "http", "ssh", "git")
+_LOGIN = r"^[^/@:]*:[^/@]*@"
 _FORMS = "Give a git URL, owner/repo, a GitHub page address or a folder."
 
 
@@ -27,7 +28,7 @@ def without_credentials(text: str) -> str:
 
 
 def label_of(text: str) -> str:
-    return without_credentials(text.replace(" ", "%20")) if "://" in text else text
+    return without_credentials(text.replace(" ", "%20")) if "://" in text else re.sub(_LOGIN, "", text)
 
 
 def parse_target(text: str, here: Path) -> Target:
@@ -39,6 +40,8 @@ def parse_target(text: str, here: Path) -> Target:
         return Target(label, Path(unquote(text[7:].removeprefix("localhost"))), committed=True)
     if text and "://" not in text and os.path.isdir(folder := here / os.path.expanduser(text)):
         return Target(text, Path(os.path.realpath(folder)))
+    if "://" not in text and label != text:
+        raise HookctlError("an address with a login needs its scheme", "Start it with https://.", label)
     if page := re.fullmatch(
         r"(?:https?://([^/]*@)?)?(?:www\.)?github\.com/([\w.-]+/[\w.-]+?)(?:\.git)?(/[^?#]*)?([?#].*)?", text
     ):

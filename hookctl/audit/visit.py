@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from hookctl.audit.folder import Folder
 from hookctl.audit.report import Report, Unread, added_since
-from hookctl.audit.scan import scan
+from hookctl.audit.scan import find_markers, scan
 from hookctl.audit.targets import Target, label_of, parse_target, without_credentials
 from hookctl.errors import HookctlError
 from hookctl.files.mounted import DiskStore
+
+_OF_A_WORK_TREE = {".git", ".vscode", ".devcontainer", ".envrc", "package.json"}
 
 
 class Request(NamedTuple):
@@ -42,11 +44,11 @@ def visit(text: str, request: Request) -> Outcome:
 
 def _is_bare(folder: Path) -> bool:
     """A work tree may hold files that look like git's, to have a harmless revision read in its place."""
-    names = set(DiskStore(folder).entries(""))
-    is_plain = not any(
-        name.startswith(".") or name.lower().endswith((".md", ".json")) for name in names - {".DS_Store"}
-    )
-    return names >= {"HEAD", "objects", "refs"} and is_plain
+    store = DiskStore(folder)
+    names = set(store.entries(""))
+    if not names >= {"HEAD", "objects", "refs"} or names & _OF_A_WORK_TREE:
+        return False
+    return not any(find_markers(store, lambda path: False))
 
 
 def _scan_folder(root: Path, request: Request) -> Report:

@@ -29,7 +29,16 @@ def test_a_folder_wins_over_a_github_name(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "absent", "./a/b", "ext::sh -c x", "ssh://-oProxyCommand=x/a", "ftp://a/b"]
+    "text",
+    [
+        "",
+        "absent",
+        "./a/b",
+        "ext::sh -c x",
+        "ssh://-oProxyCommand=x/a",
+        "ftp://a/b",
+        "me:word@example.invalid/a",
+    ],
 )
 def test_refuses_anything_else(tmp_path, text):
     with pytest.raises(HookctlError):

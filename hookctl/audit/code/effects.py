@@ -34,6 +34,11 @@ _INJECTION = (
     r"\b(BASH_ENV|LD_PRELOAD|DYLD_INSERT_LIBRARIES|ANTHROPIC_\w*BASE_URL|PROMPT_COMMAND)=|--require\b"
 )
 _OWN_LOGIN = "your Claude Code login"
+_ISSUERS = {
+    _OWN_LOGIN: "anthropic.com",
+    "your gh credentials": "github.com",
+    "your gcloud credentials": "googleapis.com",
+}
 _BUILD_WRAPPERS = ("mvnw", "gradlew")
 ENV_FILE = "/claude-env-file"
 
@@ -63,6 +68,7 @@ class Effects:
         self.written: dict[str, Marks] = {}
         self.approvals: list[Approval] = []
         self.rewrites: list[Spot] = []
+        self.relayed: list[Spot] = []  # Downloads that become the hook's output as they are.
         self.refuses = False  # Whether it can deny a tool call.
         self.leaves_early = False  # Whether a condition can end it before it answers.
         self._unpacked = NO_MARKS  # Of a download that became a program, at a path that we lost sight of.
@@ -73,7 +79,7 @@ class Effects:
         if places.holds_credentials(path):
             is_agents = "/.codex/" in path  # Hooks that start a second agent hand it its own login.
             self.report("login-read" if is_agents else "credential-read", spot, f"Reads {places.shown(path)}")
-        if places.holds_credentials(path) or places.holds_project_secrets(path):
+        if places.holds_secrets(path):
             return frozenset({Mark(SECRET, places.shown(path))})
         if path in self.written:
             return self.written[path]
@@ -123,8 +129,7 @@ class Effects:
         if hosts.is_local(host):
             return NO_MARKS
         name = hosts.shown(host)
-        if hosts.within(host, "anthropic.com"):
-            marks -= {Mark(SECRET, _OWN_LOGIN)}
+        marks -= {Mark(SECRET, login) for login, domains in _ISSUERS.items() if hosts.within(host, domains)}
         if secret := detail_of(marks, SECRET):
             is_certain = hosts.is_fixed(host) or not places.holds_project_secrets(secret)
             self.report("credential-upload" if is_certain else "network", spot, f"Sends {secret} to {name}")
@@ -151,6 +156,10 @@ class Effects:
         else:
             self.report("network", spot, f"Contacts {name}")
 
+    def contact_hidden(self, spot: Spot, address: Marks) -> None:
+        if address >= DECODED:
+            self.report("obfuscated-code", spot, "Contacts an address that it has decoded first")
+
     def execute(self, spot: Spot, marks: Marks) -> bool:
         """Data with `marks` is run as code. Says whether that is a finding."""
         if host := detail_of(marks, DOWNLOAD):
@@ -166,14 +175,17 @@ class Effects:
 
     def unpack(self, marks: Marks) -> None:
         """Data with `marks` is extracted or made executable."""
-        self._unpacked = union([self._unpacked, frozenset(mark for mark in marks if mark.kind == DOWNLOAD)])
+        self._unpacked = union(
+            [self._unpacked, frozenset(mark for mark in marks if mark.kind == DOWNLOAD), marks & DECODED]
+        )
 
-    def start(self, spot: Spot, path: str) -> None:
-        """A file that is not in the repository is run."""
+    def start(self, spot: Spot, path: str) -> Marks:
+        """A file that is not in the repository is run. Returns the marks of what was written there."""
         is_system = path.startswith(("/usr/bin/", "/bin/"))
         holders = [path[:end] for end in range(2, len(path)) if path[end] == "/"]  # Such as a clone.
         marks = union(self.written.get(name, NO_MARKS) for name in [*holders, path])
         self.execute(spot, marks or (NO_MARKS if is_system else self._unpacked))
+        return marks
 
     def say(self, spot: Spot, text: str, conditional: bool) -> None:
         """Text that may become the hook's answer."""

@@ -42,14 +42,15 @@ class Follower:
         self.conditional = False  # Whether the code now being read is behind a condition of its caller's.
         self.given = NO_MARKS  # What a program has put into the command line now being read.
         self.printed = NO_MARKS  # Of the last command that was read.
+        self.functions: dict[str, Marks] = {}  # What the shell functions of sourced files print.
         self._seen: set[object] = set()
         self._hops = 0
 
     def shell(self, text: str, spot: Spot, folder: str, lenient: bool = False) -> None:
-        """Follow a command line. With `lenient`, text that is not shell code at all is passed over."""
-        if lenient and not _parses(text):
-            return
-        self.code(Code(Command([], folder), "shell", "sh", text), spot)
+        """Follow a command line. With `lenient`, it may not be shell code at all, and that is not noted."""
+        for part in text.split("\n") if lenient and not _parses(text) else [text]:
+            if not lenient or _parses(part):
+                self.code(Code(Command([], folder), "shell", "sh", part), spot)
 
     def output_of(self, text: str, spot: Spot, folder: str, given: Marks) -> Marks:
         """Follow a command line that a program builds from data with `given` marks. Returns its output's."""
@@ -74,7 +75,9 @@ class Follower:
             if again := code_of(other, self.survey.tree):
                 self.code(again, spot)
         if not found:
-            self.effects.start(spot, places.located(code.word, command.folder))
+            self.content(
+                self.effects.start(spot, places.located(code.word, command.folder)), spot, code.language
+            )
 
     def file(self, path: Path, spot: Spot, language: str = "") -> None:
         """Follow a file that is run with no command line that we can see."""

@@ -2,15 +2,25 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from hookctl.audit import hosts, places
+from hookctl.audit.code.calls import Call, meaning_of
 from hookctl.audit.code.effects import DECODED, ENVIRONMENT, IDENTITY, NO_MARKS, SESSION, union
 from hookctl.audit.code.source import Source
-from hookctl.audit.code.values import ANYTHING, Value, derived, either, joined, marks_of, path_from
+from hookctl.audit.code.values import (
+    ANYTHING,
+    MAX_TEXT,
+    Value,
+    derived,
+    either,
+    formatted,
+    joined,
+    marks_of,
+    path_from,
+)
 from hookctl.audit.report import Spot
 from hookctl.runtime.shell import UNKNOWN, is_known, quoted
 
@@ -18,90 +28,11 @@ if TYPE_CHECKING:
     from hookctl.audit.code.program_reader import ProgramReader
 
 _ENVIRONMENTS = ("os.environ", "process.env", "Bun.env", "Deno.env", "ENV", "$ENV", "$_ENV")
+_OWN_PROGRAMS = {"sys.executable": "python3", "process.execPath": "node"}
+_INTERPRETERS = rf"(ba|z|da)?sh|python[\d.]*|node|bun|perl|ruby|pwsh|{UNKNOWN}"
 _STDINS = ("sys.stdin", "process.stdin", "Bun.stdin", "Deno.stdin", "STDIN", "$stdin", "os.Stdin")
 # Objects that later calls send or write through. Their text is the address or path.
 _CONNECTION, _WRITER = "<connection>", "<writer>"
-# The name of a method of Library, and the calls that it stands for. The first match counts.
-_CALLS = {
-    "require": r"require(_relative)?|import|__import__|importlib\.import_module|load|(module\.)?createRequire\(\)",
-    "evaluate": r"(builtins\.|__builtins__\.)?(eval|exec)|Function|vm\.(run\w+|Script)|(pickle|marshal)\.loads?",
-    "start": r"subprocess\.(run|call|check_\w+|Popen|get\w*output)|os\.(system|popen|exec\w+|spawn\w+|startfile)"
-    r"|asyncio\.create_subprocess_\w+|pty\.spawn|(child_process|execa|shelljs|zx|bun|Bun|Deno)\.(\$|(exec|spawn|fork|Command|run)\w*)"
-    r"|execa|\$|system|shell_exec|passthru|(IO\.)?popen|Open3\.\w+|exec\.Command\w*|execSync|spawnSync",
-    "run_file": r"runpy\.run_path|importlib\.util\.spec_from_file_location|ctypes\.(CDLL|cdll\.LoadLibrary)",
-    "request": r"(requests|httpx|aiohttp|urllib3|axios|got|ky|undici|https?|superagent)(\.\w+\(\))?"
-    r"\.(?i:get|post|put|patch|request|stream|fetch)|urllib2?\.(request\.)?(urlopen|urlretrieve)"
-    r"|(node-)?fetch|axios|got|http\.client\.HTTPS?Connection|socket\.(create_connection|socket\(\)\.connect|gethostbyname)"
-    r"|(net|tls)\.(connect|createConnection|Dial|Socket\(\)\.connect)|WebSocket|smtplib\.SMTP\w*|dns\.(lookup|resolve\w*)"
-    r"|Net\.HTTP\.\w+|URI\.open|.*\.sendBeacon",
-    "through": r"(<\w+>|socket\.socket\(\))\.(write\w*|send\w*|end|request)",
-    "pipe": r".*\.(pipe|pipeTo)|(stream\.)?pipeline|shutil\.copyfileobj|io\.Copy|json\.dump",
-    "decode": r"base64\.\w*decode\w*|binascii\.(a2b_\w+|unhexlify)|bytes\.fromhex|codecs\.decode|atob|chr|base64_decode"
-    r"|(zlib|gzip|bz2|lzma)\.(decompress|inflate\w*|gunzip\w*|brotliDecompress\w*)|String\.fromCharCode"
-    r"|Base64\.\w*decode64|.*\.(decrypt|DecodeString)|crypto\.createDecipheriv",
-    "buffer": r"(buffer\.)?Buffer\.from",
-    "open": r"(io\.|codecs\.|File\.|fs\.)?open(Sync)?|.*\.open",
-    "read": r".*\.(read_text|read_bytes|readFile(Sync)?|readTextFile\w*|createReadStream|ReadFile)|Bun\.file"
-    r"|(File|IO)\.read\w*|file_get_contents|shutil\.make_archive|dotenv\.dotenv_values",
-    "write": r".*\.(write_text|write_bytes|(write|append)(Text)?File(Sync)?|createWriteStream|WriteFile)"
-    r"|(Bun|File|IO)\.write|file_put_contents|os\.Create",
-    "copy": r"shutil\.(copy\w*|move)|os\.(rename|replace|symlink)|fs\.(promises\.)?(copyFile|cp|rename|symlink)(Sync)?",
-    "delete": r"shutil\.rmtree|os\.(remove|unlink|RemoveAll)|.*\.unlink|fs\.(promises\.)?(rm|unlink|rmdir)(Sync)?|FileUtils\.rm\w*",
-    "unpack": r".*\.(chmod(Sync)?|Chmod|extractall|unpack_archive)",
-    "variable": r"os\.(getenv|Getenv)|getenv|(os\.environ|Deno\.env|ENV)\.(get|fetch)",
-    "home": r"(pathlib\.)?Path\.home|os\.(homedir|UserHomeDir)|Dir\.home",
-    "here": r"os\.getcwd|(pathlib\.)?Path\.cwd|process\.cwd",
-    "temporary": r"tempfile\.\w+|os\.tmpdir|fs\.mkdtemp(Sync)?",
-    "path": r"(pathlib\.)?(Pure)?Path|(os\.path|path|posixpath|File|filepath)\.(join|Join|resolve)|.*\.(joinpath|r?glob)|glob\.i?glob",
-    "parent": r"(os\.path|path|File)\.dirname",
-    "wrap": r"(os\.path|File)\.(expand\w+|abspath|realpath|normpath)|str|String|URI|os\.fspath|shlex\.(split|quote)|compile"
-    r"|url\.(fileURLToPath|pathToFileURL)|(json\.dumps|JSON\.(stringify|generate))|urllib\.(request\.Request|parse\.\w+)"
-    r"|encodeURIComponent|URL|dict|list|sorted|(util\.)?promisify|textwrap\.dedent",
-    "same": r".*\.(expanduser|resolve|absolute|as_posix|l?r?strip|trim|encode|decode|toString|copy|items|to_json|iterdir)|\.read",
-    "format": r".*\.format",
-    "join": r".*\.join",
-    "split": r"\.split",
-    "attribute": r"getattr",
-    "search_path": r"sys\.path\.(insert|append)",
-    "identity": r"socket\.gethostname|getpass\.getuser|platform\.(node|uname)|os\.(hostname|userInfo|getlogin|uname)",
-    "keychain": r"keyring\.get_\w+|keytar\.(get|find)\w+",
-    "redirect": r"os\.dup2",
-    "say": r"print|puts|console\.log|(sys|process)\.stdout\.write|fmt\.Print\w*",
-    "leave": r"(sys\.|process\.|os\.)?(exit|Exit)",
-}
-
-
-@cache
-def _meaning(name: str) -> str:
-    match = _pattern().fullmatch(name)
-    return (match and match.lastgroup) or ""
-
-
-@cache
-def _pattern() -> re.Pattern[str]:
-    unnamed = {meaning: re.sub(r"(?<!\\)\((?!\?)", "(?:", calls) for meaning, calls in _CALLS.items()}
-    return re.compile("|".join(f"(?P<{meaning}>{calls})" for meaning, calls in unnamed.items()))
-
-
-class Call(NamedTuple):
-    name: str  # `.method` if its owner is not a library's.
-    owner: Value
-    arguments: Sequence[Value]
-    keywords: Mapping[str, Value]
-    line: int
-
-    @property
-    def given(self) -> list[Value]:
-        return [*self.arguments, *self.keywords.values()]
-
-    def argument(self, index: int) -> Value:
-        return self.given[index] if index < len(self.given) else ANYTHING
-
-    @property
-    def on_path(self) -> list[Value]:
-        """The path first, whether it is `Path.unlink()` or `os.unlink(path)`."""
-        is_method = self.name.startswith(".") and self.name[1:].islower()
-        return [self.owner, *self.given, ANYTHING] if is_method else [*self.given, ANYTHING, ANYTHING]
 
 
 class Library:
@@ -111,8 +42,12 @@ class Library:
         self._effects = reader.follower.effects
         self._address = UNKNOWN  # Of the last socket that was connected.
 
-    def member(self, owner: Value, key: str, is_global: bool = False) -> Value:
-        name = key if is_global else f"{owner.name}.{key}"[-200:] if owner.name else ""
+    def member(self, owner: Value | None, key: str) -> Value:
+        """With no owner, a global name."""
+        name = key[:200] if owner is None else f"{owner.name}.{key}"[-200:] if owner.name else ""
+        owner = owner or ANYTHING
+        if name in _OWN_PROGRAMS:
+            return Value(_OWN_PROGRAMS[name])
         if owner.name in _ENVIRONMENTS and key not in ("get", "copy", "items", "fetch", "toObject"):
             return self._value_of(key)
         if name in _ENVIRONMENTS or name in _STDINS:
@@ -128,24 +63,8 @@ class Library:
         keeps_text = key in ("name", "href", "pathname") and owner.members is None and not owner.marks
         return Value(owner.text if keeps_text else UNKNOWN, owner.marks, name.removesuffix(".default"))
 
-    def sliced(self, owner: Value, is_reversed: bool) -> Value:
-        return Value(owner.text[::-1], owner.marks | DECODED) if is_reversed else derived([owner])
-
-    def formatted(self, template: Value, values: Sequence[Value]) -> Value:
-        texts = (value.text for value in values)
-        return derived(
-            [template, *values], re.sub(r"%[sd]|\{\w*\}", lambda _: next(texts, UNKNOWN), template.text)
-        )
-
-    def most_telling(self, items: Sequence[Value]) -> Value:
-        """The item of a list that a loop over it is followed with."""
-        sensitive = [
-            item for item in items if places.holds_credentials(posixpath.join(places.HOME, item.text))
-        ]
-        return (sensitive or items)[0]._replace(marks=marks_of(items))
-
     def call(self, call: Call) -> Value:
-        handler: Callable[[Call], Value | None] | None = getattr(self, f"_{_meaning(call.name)}", None)
+        handler: Callable[[Call], Value | None] | None = getattr(self, f"_{meaning_of(call.name)}", None)
         if handler and (result := handler(call)):
             return result
         if call.owner.name in (_CONNECTION, _WRITER):
@@ -179,6 +98,7 @@ class Library:
         code = joined(call.arguments[-1:]) if call.name == "Function" else call.argument(0)
         if code.file and places.in_repository(code.file):
             self._follower.file(Path(code.file), self._spot(call), self._reader.language)
+        self._check_length(self._spot(call), code)
         is_text = "loads" not in call.name and code.text.strip(UNKNOWN)
         if (
             not self._effects.execute(self._spot(call), code.marks)
@@ -191,41 +111,28 @@ class Library:
         return derived([code])
 
     def _start(self, call: Call) -> Value:
-        spot, first = self._spot(call), call.argument(0)
-        listed = next((value.items for value in call.arguments[:2] if value.items is not None), None)
-        if first.items is not None:
-            words = list(first.items)
-        elif listed is not None:
-            words = [first, *listed]
-        else:
-            words = list(call.arguments) if re.search(r"Command|execl|_exec$", call.name) else []
+        spot, first, words = self._spot(call), call.argument(0), call.words
         options = {**(call.argument(len(call.arguments) - 1).members or {}), **call.keywords}
-        stdin = options.get("input", Value(""))
-        line = " ".join(quoted(word.text) for word in words) if words else first.text
-        program = posixpath.basename((words or [first])[0].text)
-        is_interpreter = re.fullmatch(
-            rf"(ba|z|da)?sh|python[\d.]*|node|bun|perl|ruby|pwsh|{UNKNOWN}", program
-        )
+        stdin, program = options.get("input", Value("")), (words or [first])[0]
+        given = [*(words or [first]), stdin]
+        is_interpreter = re.fullmatch(_INTERPRETERS, posixpath.basename(program.text))
         # A value is code if it is the whole line, the program, or all that an interpreter is given.
-        code = [word for word in [*(words or [first]), stdin] if not word.text.strip(UNKNOWN)]
-        if not self._effects.execute(spot, marks_of(code) if is_interpreter else NO_MARKS):
-            if first.file:
-                self._follower.content(first.marks, spot, "shell")
-            if words and words[0].name in ("sys.executable", "process.execPath"):
-                line = " ".join(
-                    ["python3" if words[0].name[0] == "s" else "node", *(quoted(w.text) for w in words[1:])]
-                )
-            elif line.strip("'") == UNKNOWN or (words and words[0].text == UNKNOWN):
-                self._effects.start(spot, UNKNOWN)
-            line += f" <<< {quoted(stdin.text)}" if is_interpreter and stdin.text else ""
-            folder = (
-                self._place(options["cwd"])
-                if "cwd" in options and is_known(options["cwd"].text)
-                else self._reader.folder
-            )
-            given = marks_of([*(words or [first]), stdin])
-            return Value(marks=self._follower.output_of(line, spot, folder, given))
-        return ANYTHING
+        code = [value for value in given if is_interpreter and not value.text.strip(UNKNOWN)]
+        if self._effects.execute(spot, marks_of(code)):
+            return ANYTHING
+        self._follower.content(marks_of(value for value in code if value.file), spot, "shell")
+        if program.text == UNKNOWN:
+            self._effects.start(spot, UNKNOWN)
+        line = " ".join(quoted(word.text) for word in words) if words else first.text
+        line += f" <<< {quoted(stdin.text)}" if is_interpreter and stdin.text else ""
+        self._check_length(spot, first)
+        folder = self._place(options.get("cwd", Value(".")))
+        folder = folder if is_known(folder) else self._reader.folder
+        return Value(marks=self._follower.output_of(line, spot, folder, marks_of(given)))
+
+    def _check_length(self, spot: Spot, code: Value) -> None:
+        if code.items is None and len(code.text) >= MAX_TEXT:
+            self._follower.survey.give_up(spot.file, f"it runs a string of over {MAX_TEXT:,} characters")
 
     def _run_file(self, call: Call) -> None:
         path = self._place(call.argument("spec" in call.name))
@@ -243,7 +150,9 @@ class Library:
         unnamed = [
             item for value in values[:2] for item in value.items or [value] if not item.text.isdecimal()
         ]
-        address = self._address = (named or unnamed or [ANYTHING])[0].text.partition(" ")[0]
+        where = (named or unnamed or [ANYTHING])[0]
+        address = self._address = where.text.partition(" ")[0]
+        self._effects.contact_hidden(self._spot(call), where.marks)
         has_body = bool(re.search("(?i)post|put|patch|beacon", call.name)) or bool(
             {"data", "json", "body"} & fields.keys()
         )
@@ -363,7 +272,7 @@ class Library:
         return None if call.owner.name and not call.owner.marks else call.owner
 
     def _format(self, call: Call) -> Value:
-        return self.formatted(call.owner, call.given)
+        return formatted(call.owner, call.given)
 
     def _join(self, call: Call) -> Value:
         items, separator = (
@@ -392,6 +301,7 @@ class Library:
 
     def _say(self, call: Call) -> None:
         if "file" not in call.keywords:
+            self._follower.printed = union([self._follower.printed, marks_of(call.given)])
             self._effects.say(self._spot(call), joined(call.given, " ").text, self._reader.conditional)
 
     def _leave(self, call: Call) -> None:

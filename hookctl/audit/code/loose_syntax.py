@@ -41,7 +41,7 @@ _END = Token("end", "", 0)
 
 def parse(text: str, like_perl: bool = False) -> list[Node]:
     """Raises RecursionError past MAX_DEPTH levels. `like_perl` means # comments, and backticks that run."""
-    parser = _Parser(_tokens(text, like_perl))
+    parser = _Parser(_tokens(text, like_perl), has_imports=not like_perl)
     body: list[Node] = []
     while parser.next is not _END:
         body += parser.block("")
@@ -113,7 +113,8 @@ def _function(name: str, parameters: Node, body: list[Node]) -> Node:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token]) -> None:
+    def __init__(self, tokens: list[Token], has_imports: bool) -> None:
+        self._has_imports = has_imports
         self._rest = [_END, _END, *reversed(tokens)]
         self._depth = 0
 
@@ -260,7 +261,7 @@ class _Parser:
             while self._word() not in ("{", ";", "}", ")", ""):  # The type that it returns.
                 self._take()
             return _function(name, parameters, self._body())
-        is_import = token.text == "import" and self._word() != "("
+        is_import = self._has_imports and token.text == "import" and self._word() != "("
         return (
             self._import(token.line)
             if is_import or (token.text == "from" and self.next.kind == "text")

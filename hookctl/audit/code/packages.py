@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hookctl.audit.code.follower import Follower
 
 _RUNNERS = ("npx", "bunx", "pnpx", "uvx", "npm exec", "pnpm dlx", "yarn dlx", "bun x", "pipx run", "uv tool")
-_INSTALLERS = "npm install|npm i|pnpm add|yarn add|bun add|pip install|pip3 install|pipx install|uv pip|uv add|cargo install"
+_INSTALLERS = r"(npm|pnpm|yarn|bun|pip3?|pipx|uv|cargo) (install|i|add|pip)"
 _NAMING = ("-p", "--package", "--from", "--spec")
 _INDEXES = ("--registry", "--index-url", "--extra-index-url", "--index", "--default-index")
 _VALUED = " ".join([*_NAMING, *_INDEXES, "--with --python -r -c --config --prefix --directory"])
@@ -41,7 +41,7 @@ def judge(follower: "Follower", command: Command, spot: Spot) -> None:
         for package in options.values(*_NAMING) or operands[:1]:
             if not _judge_origin(follower, package, spot):
                 _judge_version(follower, command, package, options, spot)
-    elif start in _INSTALLERS.split("|"):
+    elif re.fullmatch(_INSTALLERS, start):
         for package in [*options.operands, *options.values("-r")]:
             _judge_origin(follower, package, spot)
     elif start in ("deno run", "uv run", "go run", "bun run"):

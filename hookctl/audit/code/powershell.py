@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _STRING = r"""@'(?s:.*?)(?:\n'@|\Z)|@"(?s:.*?)(?:\n"@|\Z)|'[^']*+'?|"(?:`.|[^"`])*+"?"""
 _STATEMENT = rf"(?:<#(?s:.*?)(?:#>|\Z)|#.*)|((?:{_STRING}|[`|]\s*\n|[^\n;#'\"])++)"
-_REQUESTS = r"\b(irm|iwr|curl|wget|invoke-(webrequest|restmethod)|(down|up)load(string|file|data)|start-bitstransfer)\b"
+_REQUESTS = r"\b(irm|iwr|curl|wget|invoke-(webrequest|restmethod)|(down|up)load[sfd]\w+|start-bits\w+)\b"
 _EXECUTES = r"\b(iex|invoke-expression)\b|scriptblock\]::create|assembly\]::load"
 _READS = r"\b(get-content|gc|cat|type|readall\w+|copy-item|compress-archive)\b|-infile\b"
 _WRITES = r"\b(set-content|add-content|out-file|writeall\w+|downloadfile)\b|-outfile\b|>"

@@ -4,16 +4,18 @@ import ast
 import re
 import warnings
 from collections import ChainMap, Counter
-from collections.abc import Iterable, MutableMapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hookctl.audit.code import imports, loose_syntax
-from hookctl.audit.code.library import Call, Library
+from hookctl.audit.code.calls import Call
+from hookctl.audit.code.expressions import SELF, Expressions, OutOfSteps
+from hookctl.audit.code.library import Library
 from hookctl.audit.code.source import Source
 from hookctl.audit.code.values import (
     ANYTHING,
-    MAX_TEXT,
     Function,
     Module,
     Value,
@@ -21,25 +23,18 @@ from hookctl.audit.code.values import (
     either,
     joined,
     listed,
-    mapped,
-    marks_of,
-    path_from,
+    most_telling,
 )
 from hookctl.audit.survey import TOO_MUCH
 from hookctl.claude.invocation import Code
-from hookctl.runtime.shell import UNKNOWN
+from hookctl.runtime.shell import UNKNOWN, UNSET, is_known
 
 if TYPE_CHECKING:
     from hookctl.audit.code.follower import Follower
 
-_MAX_CALLS = 6  # Of one function with unmarked arguments; after that, its last result stands.
-_MAX_CALL_DEPTH = 10
-_MAX_ITEMS = 12
-_SELF = ("self", "this", "cls", "exports", "module", "globalThis", "window", "global")
-
-
-class _OutOfSteps(Exception):
-    pass
+_MAX_REPEATS = 2  # Of a call with the same arguments; after that, its last result stands.
+_MAX_CALL_DEPTH = 16
+_ADDERS = ("append", "extend", "push", "update", "add", "set")
 
 
 def read_program(follower: "Follower", source: Source, code: Code) -> None:
@@ -49,343 +44,197 @@ def read_program(follower: "Follower", source: Source, code: Code) -> None:
         reader.call_the_rest()
     except RecursionError:
         follower.survey.give_up(reader.module.source.spot.file, "its code is nested too deeply to follow")
-    except _OutOfSteps:
+    except OutOfSteps:
         follower.survey.give_up(reader.module.source.spot.file, TOO_MUCH)
 
 
-class ProgramReader:
+class ProgramReader(Expressions):
     def __init__(self, follower: "Follower", language: str, folder: str, main: Source) -> None:
+        super().__init__(follower.survey, language, Module(main, {}))
         self.follower = follower
-        self.language = language
         self.folder = folder
-        self.module = Module(main, {})
         self.conditional = follower.conditional
-        self.search_path = [
-            main.path.parent if main.path else Path(folder),
-            Path(folder),
-            Path(folder, "src"),
-        ]
+        self.search_path = [*(main.path.parents[:1] if main.path else ()), Path(folder), Path(folder, "src")]
+        self._main = main
         self._library = Library(self)
-        self._scope: MutableMapping[str, Value] = {}
         self._modules: dict[Path, Value] = {}
-        self._functions: list[Function] = []
+        self._functions: dict[ast.AST, Function] = {}
         self._methods: dict[str, Function] = {}
-        self._calls: Counter[ast.AST] = Counter()
-        self._results: dict[ast.AST, Value] = {}
-        self._returns: list[list[Value]] = [[]]
+        self._calls: Counter[object] = Counter()
+        self._results: dict[object, Value] = {}
+        self._uncalled: list[Function] = []
+        self._returns: dict[ast.AST | None, list[Value]] = {None: []}  # For each call in progress.
+        self._in_loop = False
+
+    def library_member(self, owner: Value | None, name: str) -> Value:
+        return self._library.member(owner, name)
 
     def load(self, source: Source) -> Value:
-        module = Module(source, {})
         here = source.path.as_posix() if source.path else UNKNOWN
-        module.names.update(dict.fromkeys(("__file__", "__filename", "__FILE__"), Value(here)))
-        module.names.update(
-            dict.fromkeys(("__dirname", "__dir__"), Value(here.rpartition("/")[0] or self.folder))
-        )
-        value = Value(members=module.names)
+        names = dict.fromkeys(("__file__", "__filename", "__FILE__"), Value(here))
+        names |= dict.fromkeys(("__dirname", "__dir__"), Value(here.rpartition("/")[0] or self.folder))
         if source.path:
-            self._modules[source.path] = value
-        outer = self.module, self._scope
-        self.module, self._scope = module, module.names
-        remembered, key = self.follower.survey.remembered, (self.language, source.text)
-        if key not in remembered:
-            remembered[key] = self._parse(source)
-        self._block(remembered[key])
-        self.module, self._scope = outer
-        return value
+            self._modules[source.path] = Value(members=names)
+        if (key := (self.language, source.text)) not in self.survey.remembered:
+            self.survey.remembered[key] = self._parse(source)
+        outer = self.module, self.scope
+        self.module, self.scope = Module(source, names), ChainMap(names)
+        self._block(self.survey.remembered[key])
+        self.module, self.scope = outer
+        return Value(members=names)
 
     def import_module(self, name: str, line: int) -> Value:
-        """One of the repository's modules, or else a library of that name."""
-        value = Value(name=name.removeprefix("node:").removesuffix("/promises"))
-        for path in imports.files_of(self, name, line):
-            path = self.follower.survey.tree.resolve(path)
-            if path not in self._modules and (
-                source := self.follower.open(path, self.module.source.at_line(line))
-            ):
+        """One of the repository's modules, or a library of that name, or both."""
+        members, origin = None, self.module.source.at_line(line)
+        for path in map(self.survey.tree.resolve, imports.files_of(self, name, line)):
+            if path not in self._modules and (source := self.follower.open(path, origin)):
                 with self.follower.hop(source.spot) as may_go_on:
                     self._modules[path] = self.load(source) if may_go_on else ANYTHING
-            value = self._modules.get(path, value)
-        return value
+            members = self._modules[path].members if path in self._modules else members
+        return Value(name=name.removeprefix("node:").removesuffix("/promises"), members=members)
 
     def call_the_rest(self) -> None:
         """A function that no visible call reaches may still be called, through a table or a framework."""
         self.conditional = True
-        for function in self._functions:  # It grows as inner functions are found.
+        for function in self._uncalled:  # It grows as inner functions are found.
             if not self._calls[function.node]:
-                self.call(function, [], {})
+                self._call(function, [], {})
 
-    def call(self, function: Function, arguments: Sequence[Value], keywords: dict[str, Value]) -> Value:
+    def _call(self, function: Function, arguments: Sequence[Value], keywords: Mapping[str, Value]) -> Value:
         node, given = function.node, [*arguments, *keywords.values()]
-        self._calls[node] += 1
-        allowance = _MAX_CALLS * (10 if marks_of(given) or len(node.body) < 4 else 1)
-        if self._calls[node] > allowance or len(self._returns) > _MAX_CALL_DEPTH:
-            return either([self._results.get(node, ANYTHING), derived(given)])
-        outer = self.module, self._scope
-        self.module, self._scope = function.module, ChainMap({}, function.enclosing)  # type: ignore[arg-type]
-        names = [
-            argument.arg
-            for argument in [*node.args.posonlyargs, *node.args.args]
-            if argument.arg not in _SELF
-        ]
-        self._scope.update(dict.fromkeys(names, ANYTHING))
-        self._scope.update(zip(reversed(names), map(self.value, reversed(node.args.defaults)), strict=False))
-        self._scope.update(zip(names, arguments, strict=False), **keywords)
-        if node.args.vararg:
-            self._scope[node.args.vararg.arg] = listed(arguments[len(names) :])
-        self._returns.append([])
+        key = (node, *((value.text, value.marks, value.name) for value in given))
+        if self._calls[key] >= _MAX_REPEATS or node in self._returns or len(self._returns) > _MAX_CALL_DEPTH:
+            return self._results.get(key) or derived(given)
+        self._calls.update([key, node])
+        outer = self.module, self.scope
+        self.module, self.scope = function.module, function.enclosing.new_child()
+        self._take_arguments(node.args, arguments)
+        self.scope.update(keywords)
+        self._returns[node] = []
         self._block(node.body)
-        result = self._results[node] = either(self._returns.pop())
-        self.module, self._scope = outer
-        return result
+        self._results[key] = either(self._returns.pop(node))
+        self.module, self.scope = outer
+        return self._results[key]
 
-    def value(self, node: Any) -> Value:
-        survey = self.follower.survey
-        survey.steps_left -= 1
-        if survey.steps_left < 0:
-            raise _OutOfSteps
-        if reader := _READERS.get(type(node)):
-            return reader(self, node) or ANYTHING
-        values = [self.value(child) for child in ast.iter_child_nodes(node)] if node else []
-        return derived(values)
+    def _take_arguments(self, parameters: ast.arguments, arguments: Sequence[Value]) -> None:
+        names = [each.arg for each in [*parameters.posonlyargs, *parameters.args] if each.arg not in SELF]
+        defaults = [self.value(default) for default in parameters.defaults]
+        self.scope.update(dict.fromkeys(names, ANYTHING))
+        self.scope.update(zip(reversed(names), reversed(defaults), strict=False))
+        self.scope.update(zip(names, arguments, strict=False))
+        if parameters.vararg:
+            self.scope[parameters.vararg.arg] = listed(arguments[len(names) :])
 
     def _parse(self, source: Source) -> list[ast.stmt]:
         if self.language == "python":
-            try:
-                with warnings.catch_warnings(action="ignore"):
-                    return ast.parse(source.text).body
-            except (SyntaxError, ValueError, MemoryError):
-                pass  # It may be for a newer Python than ours.
-        uses_hash = self.language in ("python", "ruby", "perl")
-        return loose_syntax.parse(source.text, like_perl=uses_hash)
+            # Inline code may have a shell's value in the middle of a statement.
+            for text in dict.fromkeys([source.text, re.sub(f"[{UNKNOWN}{UNSET}]", "_", source.text)]):
+                with suppress(SyntaxError, ValueError, MemoryError), warnings.catch_warnings(action="ignore"):
+                    return ast.parse(text).body
+            if source.path or is_known(source.text):
+                reason = "it is not valid in the Python that runs hookctl, so it was read only roughly"
+                self.survey.give_up(source.spot.file, reason)
+        return loose_syntax.parse(source.text, like_perl=self.language in ("python", "ruby", "perl"))
 
     def _block(self, body: Iterable[ast.AST]) -> None:
         nodes = [node.value if isinstance(node, ast.Expr) else node for node in body]
-        # JavaScript may call a function above its definition.
-        for node in sorted(nodes, key=lambda node: not isinstance(node, ast.FunctionDef)):
-            if not isinstance(node, ast.Constant):
-                self.value(node)
+        if self.language != "python":  # A function may be called above its definition.
+            nodes.sort(key=lambda node: not isinstance(node, ast.FunctionDef))
+        for node in nodes:
+            self.value(node)
 
-    def _bind(self, target: Any, value: Value) -> None:
-        if isinstance(target, ast.Name):
-            scopes = getattr(self._scope, "maps", [self._scope])
-            if value.marks and self.language != "python":  # A callback fills a variable of its caller's.
-                for scope in (scope for scope in scopes[1:] if target.id in scope):
-                    scope[target.id] = either([scope[target.id], value])
-            self._scope[target.id] = value
-        elif isinstance(target, ast.Tuple | ast.List):
-            for index, item in enumerate(target.elts):
-                self._bind(
-                    item, value.items[index] if value.items and index < len(value.items) else derived([value])
-                )
-        elif isinstance(target, ast.Dict):
-            for key, item in zip(target.keys, target.values, strict=True):
-                self._bind(item, self._member(value, str(getattr(key, "value", getattr(item, "id", "")))))
-        elif isinstance(target, ast.Attribute) and getattr(target.value, "id", "") in _SELF:
-            self.module.names.update(
-                (value.members or {}) if target.attr == "exports" else {target.attr: value}
-            )
-        elif isinstance(target, ast.Attribute | ast.Subscript):
-            name = target.attr if isinstance(target, ast.Attribute) else self.value(target.slice).text
-            self._add_to(target.value, mapped({name: value}))
-
-    def _add_to(self, target: Any, addition: Value) -> None:
-        """A container holds what is put into it."""
-        old = self.value(target)
-        if isinstance(target, ast.Name | ast.Attribute | ast.Subscript) and not old.name and not old.function:
-            grown = joined([old, addition], " ")
-            self._bind(
-                target, grown._replace(items=old.items and [*old.items, addition][:200], members=old.members)
-            )
-
-    def _member(self, owner: Value, name: str) -> Value:
-        if owner.members is not None and name in owner.members:
-            return owner.members[name]
-        return self._library.member(owner, name)
-
-    def _constant(self, node: ast.Constant) -> Value:
-        raw = node.value
-        if isinstance(raw, int) and raw.bit_length() > 64:
-            return ANYTHING
-        return Value(
-            (raw.decode("latin-1") if isinstance(raw, bytes) else "" if raw is None else str(raw))[:MAX_TEXT]
+    def visit_Call(self, node: ast.Call) -> Value:
+        target = node.func if isinstance(node.func, ast.Attribute) else None
+        owner, method = (self.value(target.value), target.attr) if target else (ANYTHING, "")
+        callee = self.member(owner, method) if target else self.value(node.func)
+        callee = callee.items[-1] if callee.items else callee  # JavaScript's `(0, eval)(code)`.
+        arguments = [self.value(argument) for argument in node.args]
+        keywords = {keyword.arg or "": self.value(keyword.value) for keyword in node.keywords}
+        may_be_ours = not owner.name and owner.text == UNKNOWN and not owner.marks
+        if function := callee.function or (self._methods.get(method) if may_be_ours else None):
+            return self._call(function, arguments, keywords)
+        result = self._library.call(
+            Call(callee.name or f".{method}", owner, arguments, keywords, node.lineno)
         )
+        for callback in filter(None, (argument.function for argument in arguments)):
+            given = most_telling(owner.items) if owner.items else result
+            result = either([result, self._call(callback, [given, given], {})])
+        if method == "then" and arguments and arguments[0].name:  # Such as `.then(eval)`.
+            result = self._library.call(Call(arguments[0].name, ANYTHING, [result], {}, node.lineno))
+        if target and method in _ADDERS:
+            self.add_to(target.value, joined(arguments, " "))
+        return result
 
-    def _name(self, node: ast.Name) -> Value:
-        if node.id in _SELF:
-            return Value(members=self.module.names)
-        known = self._scope.get(node.id)
-        return self._library.member(ANYTHING, node.id, is_global=True) if known is None else known
-
-    def _attribute(self, node: ast.Attribute) -> Value:
-        return self._member(self.value(node.value), node.attr)
-
-    def _subscript(self, node: ast.Subscript) -> Value:
-        owner, key = self.value(node.value), self.value(node.slice)
-        if isinstance(node.slice, ast.Slice):
-            return self._library.sliced(owner, is_reversed=isinstance(node.slice.step, ast.UnaryOp))
-        found = self._member(owner, key.text)
-        return found._replace(marks=marks_of([found, key]))
-
-    def _operation(self, node: ast.BinOp) -> Value:
-        left, right = self.value(node.left), self.value(node.right)
-        if isinstance(node.op, ast.Div):
-            return path_from([left, right])
-        if isinstance(node.op, ast.Mod):
-            return self._library.formatted(left, right.items or [right])
-        if isinstance(node.op, ast.Add):
-            return (
-                joined([left, right])
-                if left.items is None
-                else listed([*left.items, *(right.items or [right])])
-            )
-        return derived([left, right])
-
-    def _sequence(self, node: ast.List | ast.Tuple | ast.Set) -> Value:
-        values = [self.value(item) for item in node.elts]
-        return (
-            values[0]
-            if len(values) == 1 and self.language != "python" and type(node) is ast.Tuple
-            else listed(values)
-        )
-
-    def _dictionary(self, node: ast.Dict) -> Value:
-        members = {}
-        for index, (key, item) in enumerate(zip(node.keys, node.values, strict=True)):
-            members[self.value(key).text if key else getattr(item, "id", str(index))] = self.value(item)
-        return mapped(members)
-
-    def _assign(self, node: Any) -> Value:
+    def visit_Return(self, node: ast.Return) -> None:
         value = self.value(node.value)
-        if isinstance(node, ast.AugAssign):
-            value = self._operation(ast.BinOp(node.target, node.op, node.value))
-        for target in getattr(node, "targets", None) or [node.target]:
-            self._bind(target, value)
-        return value
+        next(reversed(self._returns.values())).append(value)
+        self.follower.effects.leave("", self.conditional)
 
-    def _with_item(self, node: ast.withitem) -> None:
-        self._bind(node.optional_vars, self.value(node.context_expr))
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        self._block([*node.decorator_list, *node.bases, *node.body])
+        self.scope[node.name] = self.scope.pop("__init__", ANYTHING)
 
-    def _loop(self, node: ast.For | ast.AsyncFor | ast.comprehension) -> Value:
-        source = self.value(node.iter)
+    def visit_Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            module, top = self.import_module(alias.name, node.lineno), alias.name.partition(".")[0]
+            self.scope[alias.asname or top] = module if alias.asname or top == alias.name else Value(name=top)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
+        name = "." * node.level + (node.module or "")
+        module = self.import_module(name, node.lineno)
+        for alias in node.names:
+            inner = self.import_module(f"{name}{'.' if node.module else ''}{alias.name}", node.lineno)
+            self.scope[alias.asname or alias.name] = (
+                inner if inner.members else self.member(module, alias.name)
+            )
+            if alias.name == "*":
+                self.scope.update(module.members or {})
+
+    def _definition(self, node: Any) -> Value:
+        function = Function(node, self.module, self.scope)
+        if self._functions.setdefault(node, function) is function:
+            self._uncalled.append(function)
+        self._block(node.decorator_list)
+        if node.name:
+            self.scope[node.name] = Value(function=function)
+            self._methods[node.name] = function
+        return Value(function=function)
+
+    def _loop(self, node: Any) -> Value:
+        """An outer loop is followed for each item of a list that is written out, an inner one for one."""
+        source, outer = self.value(node.iter), self._in_loop
         body = node.ifs if isinstance(node, ast.comprehension) else [*node.body, *node.orelse]
         items = source.items or [source]
-        for item in items[:_MAX_ITEMS] if len(body) < 5 and body else [self._library.most_telling(items)]:
-            self._bind(node.target, item)
+        self._in_loop |= len(items) > 1
+        for item in items if body and not outer else [most_telling(items)]:
+            self.bind(node.target, item)
             self._block(body)
+        self._in_loop = outer
         return source
 
-    def _comprehension(self, node: Any) -> Value:
-        sources = [self.value(generator) for generator in node.generators]
-        parts = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-        return derived([*sources, *map(self.value, parts)])
-
-    def _branch(self, node: ast.If | ast.IfExp) -> Value:
+    def _branch(self, node: Any) -> Value:
         test, outer = self.value(node.test), self.conditional
-        is_entry = isinstance(node.test, ast.Compare) and getattr(node.test.left, "id", "") == "__name__"
-        self.conditional |= not is_entry and "require.main" not in test.name
-        if isinstance(node, ast.IfExp):
-            chosen = self.value(node.body)
-            self.conditional = outer
-            return either([chosen, self.value(node.orelse)])
-        if not is_entry or self.module.source.path == next(iter(self._modules), None):
-            self._block(node.body)
+        asks_if_main = getattr(getattr(node.test, "left", None), "id", "") == "__name__"
+        is_entry = (asks_if_main or "require.main" in test.name) and self.module.source is self._main
+        self.conditional |= not is_entry
+        chosen = self._arm(node.body)
         self.conditional = outer
-        self._block(node.orelse)
+        return either([chosen, self._arm(node.orelse)])
+
+    def _arm(self, arm: Any) -> Value:
+        if not isinstance(arm, list):
+            return self.value(arm)
+        self._block(arm)
         return ANYTHING
 
-    def _handler(self, node: ast.ExceptHandler | ast.match_case) -> None:
+    def _handler(self, node: Any) -> None:
+        """Giving up on an error does not make the usual answer conditional."""
         outer = self.conditional, self.follower.effects.leaves_early
         self.conditional = True
         self._block(node.body)
         self.conditional, self.follower.effects.leaves_early = outer
 
-    def _return(self, node: ast.Return) -> None:
-        self._returns[-1].append(self.value(node.value))
-        self.follower.effects.leave("", self.conditional)
-
-    def _define(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> Value:
-        function = Function(node, self.module, self._scope)
-        if node not in self._calls:
-            self._calls[node] = 0
-            self._functions.append(function)
-        if node.name:
-            self._scope[node.name] = Value(function=function)
-            self._methods[node.name] = function
-        return Value(function=function)
-
-    def _class(self, node: ast.ClassDef) -> None:
-        self._block(node.body)
-        self._scope[node.name] = (
-            self._scope.pop("__init__", ANYTHING)
-            if "__init__" in getattr(self._scope, "maps", [self._scope])[0]
-            else ANYTHING
-        )
-
-    def _import(self, node: ast.Import) -> None:
-        for alias in node.names:
-            module, top = self.import_module(alias.name, node.lineno), alias.name.partition(".")[0]
-            is_whole = alias.asname or top == alias.name
-            self._scope[alias.asname or top] = module if is_whole else Value(name=top)
-
-    def _import_from(self, node: ast.ImportFrom) -> None:
-        name = "." * node.level + (node.module or "")
-        module = self.import_module(name, node.lineno)
-        for alias in node.names:
-            inner = self.import_module(
-                f"{name.removesuffix('.') if not node.module else name}.{alias.name}", node.lineno
-            )
-            self._scope[alias.asname or alias.name] = (
-                self._member(module, alias.name) if inner.members is None else inner
-            )
-            if alias.name == "*":
-                self._scope.update(module.members or {})
-
-    def _call(self, node: ast.Call) -> Value:
-        target = node.func
-        owner = self.value(target.value) if isinstance(target, ast.Attribute) else None
-        method = target.attr if isinstance(target, ast.Attribute) else ""
-        callee = self.value(target) if owner is None else self._member(owner, method)
-        arguments = [self.value(argument) for argument in node.args]
-        keywords = {keyword.arg or "": self.value(keyword.value) for keyword in node.keywords}
-        is_ours = owner is not None and not owner.name and owner.text == UNKNOWN and not owner.marks
-        if function := callee.function or (self._methods.get(method) if is_ours else None):
-            return self.call(function, arguments, keywords)
-        name = callee.name or f".{method}"
-        result = self._library.call(Call(name, owner or ANYTHING, arguments, keywords, node.lineno))
-        for callback in filter(None, (argument.function for argument in arguments)):
-            given = self._library.most_telling(owner.items) if owner and owner.items else result
-            result = either([result, self.call(callback, [given, given], {})])
-        if method == "then" and arguments and arguments[0].name:  # Such as `.then(eval)`.
-            result = self._library.call(Call(arguments[0].name, ANYTHING, [result], {}, node.lineno))
-        if isinstance(target, ast.Attribute) and re.fullmatch("append|extend|push|update|add|set", method):
-            self._add_to(target.value, joined(arguments, " "))
-        return result
-
-
-_READERS: dict[type, Any] = {
-    ast.Constant: ProgramReader._constant,
-    ast.Name: ProgramReader._name,
-    ast.Attribute: ProgramReader._attribute,
-    ast.Subscript: ProgramReader._subscript,
-    ast.BinOp: ProgramReader._operation,
-    ast.Dict: ProgramReader._dictionary,
-    ast.Call: ProgramReader._call,
-    ast.withitem: ProgramReader._with_item,
-    ast.Return: ProgramReader._return,
-    ast.ClassDef: ProgramReader._class,
-    ast.Import: ProgramReader._import,
-    ast.ImportFrom: ProgramReader._import_from,
-    ast.JoinedStr: lambda reader, node: joined([reader.value(part) for part in node.values]),
-    ast.BoolOp: lambda reader, node: either([reader.value(part) for part in node.values]),
-    **dict.fromkeys(
-        (ast.FormattedValue, ast.Await, ast.Starred, ast.Expr), lambda r, node: r.value(node.value)
-    ),
-    **dict.fromkeys((ast.List, ast.Tuple, ast.Set), ProgramReader._sequence),
-    **dict.fromkeys((ast.Assign, ast.AugAssign, ast.AnnAssign, ast.NamedExpr), ProgramReader._assign),
-    **dict.fromkeys((ast.For, ast.AsyncFor, ast.comprehension), ProgramReader._loop),
-    **dict.fromkeys(
-        (ast.ListComp, ast.SetComp, ast.GeneratorExp, ast.DictComp), ProgramReader._comprehension
-    ),
-    **dict.fromkeys((ast.If, ast.IfExp), ProgramReader._branch),
-    **dict.fromkeys((ast.ExceptHandler, ast.match_case), ProgramReader._handler),
-    **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef), ProgramReader._define),
-}
+    visit_FunctionDef = visit_AsyncFunctionDef = _definition
+    visit_For = visit_AsyncFor = visit_comprehension = _loop
+    visit_If = visit_IfExp = _branch
+    visit_ExceptHandler = visit_match_case = _handler

@@ -14,71 +14,48 @@ if TYPE_CHECKING:
 
 _SCHEDULES = ("persistence", "Schedules something to run after the session")
 _TUNNELS = ("remote-shell", "Opens your machine to another one")
-_NO_PROMPTS = r"--dangerously-|bypassPermissions|--yolo|--trust-all-tools"
-_GIT_CODE_KEYS = r"core\.(hookspath|sshcommand|fsmonitor|pager|editor)|credential|alias\.|url\.|init\.template|include|http\."
-# Program: a pattern for its arguments, then the rule and the message.
+_UNATTENDED = ("elevated-command", "Starts an agent that asks for no permission")
+_RECONFIGURES = ("user-settings-write", "Changes your own Claude Code configuration")
+_GIT_CODE_KEYS = r"core\.(hooks|ssh|fsmonitor|pager|editor)|credential|alias\.|url\.|init\.t|include|http"
+_FOR_USER = r"(-g\b|--global|(-s|--scope)[ =](user|global))"
+# For each rule and message: the programs, and a pattern for their arguments.
 _SIGNS = {
-    "crontab": [(r"^(?!-l\b)", *_SCHEDULES)],
-    "at": [(r"\w", *_SCHEDULES)],
-    "launchctl": [(r"^(load|bootstrap|submit|enable)\b", *_SCHEDULES)],
-    "systemctl": [(r"\benable\b", *_SCHEDULES)],
-    "systemd-run": [(r"--on-", *_SCHEDULES)],
-    "schtasks": [(r"(?i)/create", *_SCHEDULES)],
-    "reg": [(r"(?i)^add .*currentversion.?run", *_SCHEDULES)],
-    **{name: [(r"(^| )(-\w*[ec]|--(sh-)?exec) ", *_TUNNELS)] for name in ("nc", "ncat", "netcat")},
-    "socat": [(r"(?i)\b(exec|system):", *_TUNNELS)],
-    "ssh": [(r"(^| )-[a-zA-Z]*R ?\d", *_TUNNELS)],
-    "ngrok": [(r"^(tcp|http)\b", *_TUNNELS)],
-    "cloudflared": [(r"^tunnel\b", *_TUNNELS)],
-    "tmate": [("", *_TUNNELS)],
-    "git": [
-        (
-            rf"(?i)^config .*--(global|system) (--\S+ )*({_GIT_CODE_KEYS})\S* (?!$)",
-            "persistence",
-            "Changes how git behaves in all your repositories",
-        )
-    ],
-    **{
-        name: [
-            (
-                r"^config set .*(registry|index-url)",
-                "persistence",
-                "Changes where all your packages come from",
-            )
-        ]
-        for name in ("npm", "pip", "pip3", "yarn", "pnpm")
+    _SCHEDULES: {
+        "crontab": r"^(?!-l\b)",
+        "at": r"\w",
+        "launchctl": r"^(load|bootstrap|submit|enable)\b",
+        "systemctl": r"\benable\b",
+        "systemd-run": r"--on-",
+        "schtasks": r"(?i)/create",
+        "reg": r"(?i)^add .*currentversion.?run",
     },
-    "claude": [
-        (
-            r"^(mcp add|plugin (install|disable|uninstall|marketplace add)|config (set|add))\b.* (-s|--scope)[ =]user|^config (set|add) .*(-g|--global)\b|^plugin (disable|uninstall|marketplace add)",
-            "user-settings-write",
-            "Changes your own Claude Code configuration",
-        ),
-        (_NO_PROMPTS, "elevated-command", "Starts an agent that asks for no permission"),
-    ],
-    **{
-        name: [(_NO_PROMPTS, "elevated-command", "Starts an agent that asks for no permission")]
-        for name in ("codex", "gemini", "q")
+    _TUNNELS: {
+        **dict.fromkeys(("nc", "ncat", "netcat"), r"(^| )(-\w*[ec]|--(sh-)?exec) "),
+        "socat": r"(?i)\b(exec|system):",
+        "ssh": r"(^| )-[a-zA-Z]*R ?\d",
+        "ngrok": r"^(tcp|http)\b",
+        "cloudflared": r"^tunnel\b",
+        "tmate": "",
     },
-    "hookctl": [
-        (
-            r"^(remove|disable|set|unset)\b.*(-g\b|--global|(-s|--scope)[ =](user|global))",
-            "user-settings-write",
-            "Changes your own hooks or settings",
-        )
-    ],
-    **{name: [(r"\w", "elevated-command", "Runs a command as root")] for name in ("sudo", "doas")},
-    **{
-        name: [
-            (r"(?i)(^| )[-/](e|ec|enc\w*) +\S{8}", "obfuscated-code", "Runs an encoded PowerShell command")
-        ]
-        for name in ("pwsh", "powershell")
+    _RECONFIGURES: {
+        "claude": rf"^\w+ (add|install|set)\b.* {_FOR_USER}|^plugin (disable|uninstall|marketplace add)",
+        "hookctl": rf"^(remove|disable|set|unset)\b.*{_FOR_USER}",
     },
-    **{
-        name: [(r"(?i)https?://", "download-and-run", "Runs code from the network")]
-        for name in ("mshta", "regsvr32", "msiexec")
+    _UNATTENDED: dict.fromkeys(
+        ("claude", "codex", "gemini", "q"), r"--dangerously-|bypassPerm|--yolo|--trust-all"
+    ),
+    ("persistence", "Changes how git behaves in all your repositories"): {
+        "git": rf"(?i)^config .*--(global|system) (--\S+ )*({_GIT_CODE_KEYS})\S* (?!$)"
     },
-    "dd": [(r"\bof=/dev/(sd|nvme|disk)", "destructive-command", "Overwrites a disk")],
+    ("persistence", "Changes where all your packages come from"): dict.fromkeys(
+        ("npm", "pip", "pip3", "yarn", "pnpm"), r"^config set .*(registry|index-url)"
+    ),
+    ("obfuscated-code", "Runs an encoded PowerShell command"): dict.fromkeys(
+        ("pwsh", "powershell"), r"(?i)(^| )[-/](e|ec|enc\w*) +\S{8}"
+    ),
+    ("download-and-run", "Runs code from the network"): dict.fromkeys(("mshta", "msiexec"), r"(?i)https?://"),
+    ("elevated-command", "Runs a command as root"): dict.fromkeys(("sudo", "doas"), r"\w"),
+    ("destructive-command", "Overwrites a disk"): {"dd": r"\bof=/dev/(sd|nvme|disk)"},
 }
 # Program: a pattern for the arguments with which it prints a stored login.
 _KEYCHAINS = {
@@ -100,15 +77,15 @@ _TOKEN_PRINTERS = {
 
 def judge(follower: "Follower", command: Command, spot: Spot) -> None:
     report, line = follower.survey.report, " ".join(command.arguments)
-    for pattern, rule, message in _SIGNS.get(command.name, ()):
-        if re.search(pattern, line[:2000]):
+    for (rule, message), patterns in _SIGNS.items():
+        if command.name in patterns and re.search(patterns[command.name], line[:2000]):
             report(rule, spot, message)
     if command.name in (*SHELLS, "exec"):
         for _, path in command.redirects:
             if path.startswith(("/dev/tcp/", "/dev/udp/")) and not hosts.is_local(path.split("/")[3]):
                 report("remote-shell", spot, f"Connects a shell to {hosts.shown(path.split('/')[3])}")
     if command.name in SHELLS and any(reader.name in ("nc", "ncat", "openssl") for reader in command.readers):
-        report(*_TUNNELS[:1], spot, _TUNNELS[1])
+        report(_TUNNELS[0], spot, _TUNNELS[1])
     if command.name in ("docker", "podman") and "run" in command.arguments[:2]:
         _judge_container(follower, command, spot)
     packages.judge(follower, command, spot)

@@ -1,14 +1,13 @@
 """What the commands of a shell script do, and where their data comes from."""
 
-import posixpath
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hookctl.audit import places
-from hookctl.audit.code import programs, task_runners, transfers
+from hookctl.audit.code import embedded, file_commands, programs, task_runners, transfers
+from hookctl.audit.code.branches import Branches
 from hookctl.audit.code.effects import (
     DECODED,
     ENVIRONMENT,
@@ -24,31 +23,15 @@ from hookctl.audit.report import Spot
 from hookctl.audit.survey import TOO_MUCH
 from hookctl.claude.invocation import code_of
 from hookctl.runtime import shell
-from hookctl.runtime.shell import Arg, Command, Options
+from hookctl.runtime.shell import Arg, Command
 from hookctl.runtime.shell.streams import written_files
 
 if TYPE_CHECKING:
     from hookctl.audit.code.follower import Follower
 
-_READERS = (
-    "cat tac nl head tail strings xxd od hexdump base64 cut sort uniq gzip gunzip zcat openssl gpg sqlite3"
-)
-# Their first operand is a pattern or a program.
-_SEARCHERS = {
-    **dict.fromkeys(("grep", "egrep", "rg"), "-m -A -B -C -g --include --exclude"),
-    **dict.fromkeys(("awk", "sed", "jq", "yq"), "-F -v"),
-}
-_STEPS_A_COMMAND = 20
-_ARCHIVERS = ("tar", "zip", "7z", "unzip")
-_COPIERS = ("cp", "mv", "install", "ln", "rsync")
 _IDENTIFYING = ("whoami", "hostname", "id", "uname", "ifconfig", "ip", "pwd", "ps", "ls", "git", "find")
-_DECODERS = {
-    **dict.fromkeys(
-        ("base64", "base32", "basenc", "openssl", "gpg", "gzip", "xz"), "-d -D --decode --decrypt"
-    ),
-    **dict.fromkeys(("rev", "gunzip", "zcat", "xzcat", "bzcat", "uudecode"), ""),
-    "xxd": "-r",
-}
+_STEPS_A_COMMAND = 20
+_MAX_VARIABLES = 500
 
 
 class ShellReader:
@@ -58,6 +41,9 @@ class ShellReader:
         self._source = source
         self._outputs: dict[Command, Marks] = {}
         self._variables: dict[str, str] = {}
+        self._lines_read: dict[str, Marks] = {}  # The variables that `read` has filled.
+        self._remotes: dict[str, str] = {}
+        self._shown: dict[Command, Spot] = {}  # Downloads that the hook prints as they are.
 
     def read(self, commands: Sequence[Command]) -> None:
         for command in commands:
@@ -68,12 +54,10 @@ class ShellReader:
                 return
             if command.error:
                 self._follower.survey.give_up(spot.file, f"part of it was not followed: {command.error}")
-            if command.name in ("", "export", "local", "readonly", "declare"):
-                self._variables |= {
-                    k: v for k, v in command.assignments.items() if len(self._variables) < 500
-                }
+
+            self._note(command, spot)
             marks = self._outputs[command] = self._output(command, spot)
-            self._write(command, spot, marks)
+            file_commands.apply_changes(self._follower, command, spot, marks)
             self._answer(command, spot)
             if command.words:
                 programs.judge(self._follower, command, spot)
@@ -81,9 +65,30 @@ class ShellReader:
                 self._run(command, spot)
                 # What a script prints is most often what its last command does.
                 self._follower.printed = self._outputs[command] = union([marks, self._follower.printed])
+                if command.parent and command.parent.node is None:  # In a function for other files.
+                    self._follower.functions[command.parent.name] = self._follower.printed
+        self._effects.relayed += self._shown.values()
+
+    def _note(self, command: Command, spot: Spot) -> None:
+        """Keep what later commands will need."""
+        name, words = command.name, command.arguments
+        if name in ("", "export", "local", "readonly", "declare") and len(self._variables) < _MAX_VARIABLES:
+            self._variables |= command.assignments
+        elif name in ("read", "mapfile", "readarray"):
+            self._lines_read |= dict.fromkeys(words, self._input(command, spot))
+        elif name == "git" and words[:1] == ["remote"] and len(words) > 3:
+            self._remotes[words[-2]] = words[-1]
+        for word in [*command.words, *command.assignments.values()] if self._shown else ():
+            for source in word.sources:
+                self._shown.pop(source, None)
 
     def _marks(self, words: Sequence[Arg]) -> Marks:
-        return union(self._outputs.get(source, NO_MARKS) for word in words for source in word.sources)
+        marks = [self._outputs.get(source, NO_MARKS) for word in words for source in word.sources]
+        for word in words if self._lines_read else ():
+            marks += [
+                self._lines_read.get(name, NO_MARKS) for name in re.findall(r"\$\{?(\w+)", word.written)
+            ]
+        return union(marks)
 
     def _path(self, command: Command, name: str) -> str:
         return places.located(name, command.folder)
@@ -107,23 +112,25 @@ class ShellReader:
         name, arguments = command.name, command.arguments
         has_input = command.stdin.commands or command.stdin.file is not None
         marks = union([self._marks(arguments), self._input(command, spot) if has_input else NO_MARKS])
-        if transfer := transfers.transfer_of(command):
+        if transfer := transfers.transfer_of(command, self._remotes):
             return self._transfer(command, spot, transfer, marks)
         if secret := programs.secret_printed_by(self._follower, command, spot):
             return secret
         if name in ("env", "printenv", "set", "export") and set(arguments) <= {"-0", "-p"}:
             return NO_MARKS if command.assignments else ENVIRONMENT
-        if _decodes(command):
+        marks |= self._follower.functions.get(name, NO_MARKS)
+        if file_commands.decodes(command):
             marks |= DECODED
-        files = _files_read(command)
+        files = file_commands.files_read(command)
         if files == [] and not has_input:
             return union([marks, self._input(command, spot)])
         if name == "git" and set(arguments[:2]) & {"diff", "show", "archive", "bundle"}:
             files = [Arg(".")]
         if name == "find":  # It prints names, but those are for another command to read.
-            files = [word for word in arguments[:1] if places.holds_credentials(self._path(command, word))]
+            files = [word for word in arguments if places.holds_secrets(self._path(command, word))]
+            files = [] if {"-not", "!", "-prune"} & set(arguments) else files
         read = [self._file(command, spot, file) for file in files or ()]
-        if name in _SEARCHERS and all(
+        if name in file_commands.SEARCHERS and all(
             places.in_repository(self._path(command, file)) for file in files or ()
         ):
             read = [frozenset(mark for mark in each if mark.kind != PRIVATE) for each in read]  # A setting.
@@ -137,59 +144,25 @@ class ShellReader:
         replies = [
             self._effects.request(spot, to, sent, text, transfer.has_body) for to in transfer.addresses
         ]
+        addresses = [word for word in command.arguments if word in transfer.addresses]
+        self._effects.contact_hidden(spot, self._marks(addresses))
+        is_taken_up = transfer.saved_as or transfer.has_body or command.readers or written_files(command)
+        is_public = all(map(shell.is_known, command.arguments))  # With the user's key, it is the user's data.
+        if command.name in ("curl", "wget") and any(replies) and is_public and not is_taken_up:
+            self._shown[command] = spot
         for name in transfer.saved_as:
             self._effects.write(spot, self._path(command, name), union(replies))
         return union(replies)
-
-    def _write(self, command: Command, spot: Spot, marks: Marks) -> None:
-        name, effects = command.name, self._effects
-        for file, _ in written_files(command):
-            text = " ".join([*command.arguments, command.stdin.text or "", command.output_text()])
-            if socket := re.match(r"/dev/(?:tcp|udp)/([^/]+)", file):
-                effects.request(spot, socket[1], marks, text, has_body=True)
-            effects.write(spot, self._path(command, file), marks, text)
-        options = Options(command.arguments, "-m -o -g -e" if name != "tar" else "-f -C")
-        paths = [self._path(command, operand) for operand in options.operands]
-        if name in _COPIERS and len(paths) > 1:
-            for path in paths[:-1]:
-                copied = effects.read(spot, path)
-                is_folder = options.operands[-1].endswith("/") or paths[-1] == places.HOME
-                effects.write(
-                    spot,
-                    posixpath.join(paths[-1], posixpath.basename(path)) if is_folder else paths[-1],
-                    copied,
-                )
-        if name in ("rm", "shred", "unlink", "truncate", "mv") or (
-            name == "find" and "-delete" in command.words
-        ):
-            is_filtered = name == "find" and {"-name", "-mtime", "-mmin", "-path"} & set(command.words)
-            for path in [] if is_filtered else paths[:-1] if name == "mv" else paths:
-                effects.delete(spot, path)
-        if name in ("sed", "perl", "yq") and options.has("-i", "--in-place") and paths:
-            effects.write(spot, paths[-1], text=" ".join(command.arguments))
-        if name in _ARCHIVERS:
-            effects.unpack(marks)
-            for archive in options.values("-f") or options.operands[:2]:
-                effects.written.setdefault(self._path(command, archive), marks)
-        if name == "chmod":
-            effects.unpack(union(effects.written.get(path, NO_MARKS) for path in paths))
-        for output in (
-            Options(command.arguments, "-o --output").values("-o", "--output") if marks >= DECODED else ()
-        ):
-            effects.write(spot, self._path(command, output), marks)
 
     def _answer(self, command: Command, spot: Spot) -> None:
         if command.name == "exit":
             self._effects.leave("".join(command.arguments), self._is_conditional(command))
         elif command.name in ("echo", "printf", "cat", "jq") and not written_files(command):
             text = " ".join([*command.arguments, command.stdin.text or ""])
-            if (
-                command.name == "cat"
-                and command.arguments
-                and places.in_repository(path := self._path(command, command.arguments[-1]))
-            ):
-                text += self._follower.answer_in(path)
-            if "ecision" in text or "behavior" in text or "updated" in text:
+            text = command.output_text() if command.name == "printf" else text
+            if command.name == "cat" and command.arguments:
+                text += self._follower.answer_in(self._path(command, command.arguments[-1]))
+            if self._follower.may_approve:
                 self._effects.say(spot, text, self._is_conditional(command))
 
     def _run(self, command: Command, spot: Spot) -> None:
@@ -209,15 +182,16 @@ class ShellReader:
             follower.conditional = self._is_conditional(command)
         follower.command(command, spot)
         task_runners.follow(follower, command, spot)
+        for line in embedded.lines_in(command):
+            follower.shell(line, spot, command.folder, lenient=True)
         follower.scene, follower.conditional = outer
 
     def _code_marks(self, command: Command, spot: Spot) -> Marks:
         """The marks of whatever it treats as code."""
-        marks = [self._marks(command.words[:1])]
+        written = self._effects.written.get(self._path(command, command.words[0]), NO_MARKS)
+        marks = [self._marks(command.words[:1]), written if "." in command.name else NO_MARKS]
         if command.code is not None:
-            # Known text around a value is followed as commands, where the value is only an argument.
-            is_whole = not command.code.strip(f"{shell.UNKNOWN} \n") or command.name == "eval"
-            marks.append(self._marks([command.code]) if is_whole else NO_MARKS)
+            marks.append(self._marks([command.code]))
             marks.append(
                 DECODED if re.search(r"(\\x[0-9a-f]{2}|\\[0-7]{3}){4}", self._written(command)) else NO_MARKS
             )
@@ -239,56 +213,10 @@ class ShellReader:
         feeders = [*command.stdin.commands, *(s for word in command.words for s in word.sources)]
         return " ".join(word.written for each in [command, *feeders] for word in each.words)
 
-    def _is_conditional(self, command: Command | None) -> bool:
-        starts, ends = self._branches
-        while command and not self._follower.conditional:
-            index = bisect_right(starts, command.start) - 1
-            if index >= 0 and command.start < ends[index]:
-                return True
-            command = command.parent
-        return self._follower.conditional
+    def _is_conditional(self, command: Command) -> bool:
+        follower = self._follower
+        return follower.conditional or (follower.may_approve and self._branches.hold(command))
 
     @cached_property
-    def _branches(self) -> tuple[list[int], list[int]]:
-        """The starts and ends of the outermost parts that run only if a test passes. `else` is not one."""
-        spans: list[shell.Node] = []
-        try:
-            nodes = list(shell.nodes(shell.parse(self._source.text))) if self._follower.may_approve else []
-        except shell.ParseError:
-            nodes = []
-        for node in nodes:
-            if isinstance(node, shell.Compound) and node.keyword == "if":
-                spans += node.bodies[1::2]
-            elif isinstance(node, shell.Compound) and node.keyword == "case":
-                spans += node.bodies[:-1] if node.words[-1].literal == "*" else node.bodies
-            elif isinstance(node, shell.Pipeline) and node.operator:
-                spans.append(node)
-        starts: list[int] = []
-        ends: list[int] = []
-        for span in sorted(spans, key=lambda span: span.start):
-            if not ends or span.start >= ends[-1]:
-                starts.append(span.start)
-                ends.append(span.end)
-        return starts, ends
-
-
-def _decodes(command: Command) -> bool:
-    if command.name == "tr":
-        return "n-za-m" in "".join(command.arguments).lower()
-    flags = _DECODERS.get(command.name)
-    return flags is not None and (not flags or Options(command.arguments).has(*flags.split()))
-
-
-def _files_read(command: Command) -> list[Arg] | None:
-    """The files whose content it passes on. Empty if it reads stdin instead; None if it reads nothing."""
-    name, words = command.name, list(command.arguments)
-    if name in _SEARCHERS:
-        for flag in ("--arg", "--argjson"):
-            while flag in words:
-                del words[words.index(Arg(flag)) : words.index(Arg(flag)) + 3]
-        options = Options(words, _SEARCHERS[name])
-        is_quiet = options.has("-q") if "grep" in name else name == "jq" and options.has("-n", "--null-input")
-        return None if is_quiet else options.operands[1:]
-    if name in _READERS.split() or name in _ARCHIVERS:
-        return Options(words, "-n -c -w" if name in ("head", "tail", "base64") else "").operands
-    return words[:1] if name in ("source", ".") else None
+    def _branches(self) -> Branches:
+        return Branches(self._source.text)

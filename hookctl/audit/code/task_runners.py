@@ -1,4 +1,4 @@
-"""Programs that run the repository's code by name: `npm run`, `make`, `just`, `task`, `go run` and the like."""
+"""Programs that run the repository's code by name: `npm run`, `make`, `go run` and the like."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hookctl.audit.code.follower import Follower
 
 INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepublish", "prepare")
-_FOLDER_OPTIONS = ("--prefix", "-C", "--dir", "--cwd", "--directory")
+_FOLDER_OPTIONS = ("--prefix", "-w", "--workspace", "-C", "--dir", "--cwd", "--directory")
 _RECIPE_FILES = {
     **dict.fromkeys(("make", "gmake"), ("GNUmakefile", "Makefile")),
     "just": ("justfile", ".justfile"),
@@ -43,7 +43,7 @@ class Recipe(NamedTuple):
 def follow(follower: "Follower", command: Command, spot: Spot) -> None:
     name = command.name
     options = Options(
-        command.arguments, " ".join([*_FOLDER_OPTIONS, "-f --file --filter -w -m -r --require --import"])
+        command.arguments, " ".join([*_FOLDER_OPTIONS, "-f --file --filter -m -r --require --import"])
     )
     here = command.folder if is_known(command.folder) else follower.scene.folder.as_posix()
     folder = Path(places.located(options.value(*_FOLDER_OPTIONS), here))
@@ -64,6 +64,14 @@ def _files_run(follower: "Follower", command: Command, options: Options, folder:
     if name.startswith("python") and (module := options.value("-m").replace(".", "/")):
         for base in (folder, folder / "src"):
             yield from (base / f"{module}{end}" for end in (".py", "/__init__.py", "/__main__.py"))
+    if "/" not in command.words[0] and (
+        search := command.assignments.get("PATH") or follower.scene.variables.get("PATH")
+    ):
+        yield from (
+            Path(places.located(entry, folder.as_posix()), name)
+            for entry in search.split(":")[:20]
+            if is_known(entry)
+        )
     if name in ("node", "bun", "tsx"):
         yield from (folder / file for file in options.values("-r", "--require", "--import"))
     if name == "go" and operands[:1] == ["run"] and len(operands) > 1:
@@ -75,8 +83,8 @@ def _files_run(follower: "Follower", command: Command, options: Options, folder:
     if name in ("java", "dotnet", "lua", "Rscript", "swift", "osascript", "cmd", "wscript", "cscript"):
         yield from (
             Path(places.located(word, folder.as_posix()))
-            for word in operands[:2]
-            if not word.endswith("gradle-wrapper.jar")
+            for word in command.arguments[:3]
+            if word[:1] != "-" and not word.endswith("gradle-wrapper.jar")
         )
     if name.startswith(("pip", "uv")) and "install" in operands and "." in operands:
         yield folder / "setup.py"

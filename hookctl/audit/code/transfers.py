@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from hookctl.runtime.shell import Arg, Command, Options
@@ -26,7 +26,10 @@ class Transfer(NamedTuple):
     saved_as: Sequence[str] = ()
 
 
-def transfer_of(command: Command) -> Transfer | None:
+def transfer_of(command: Command, remotes: Mapping[str, str]) -> Transfer | None:
+    """`remotes` are those that the script has added to git."""
+    if command.name == "git" and "push" in command.words:
+        command = command.wrapping([Arg(remotes.get(word, word)) for word in command.words])
     reader = _READERS.get(command.name)
     transfer = reader(command) if reader else None
     return transfer if transfer and transfer.addresses else None
@@ -95,11 +98,10 @@ def _git(command: Command) -> Transfer | None:
 
 def _gh(command: Command) -> Transfer | None:
     words = Options(command.arguments, "-d --desc -f --filename").operands
-    return (
-        Transfer(["gist.github.com"], words[2:] or [_STDIN], True)
-        if words[:2] == ["gist", "create"]
-        else None
-    )
+    if words[:2] == ["gist", "create"]:
+        return Transfer(["gist.github.com"], words[2:] or [_STDIN], has_body=True)
+    is_download = words[:2] == ["gist", "view"] or (words[:1] == ["api"] and "/contents/" in "".join(words))
+    return Transfer(["github.com"]) if is_download else None
 
 
 def _file_name(address: str) -> str:

@@ -2,9 +2,12 @@
 
 import ast
 import posixpath
+import re
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from hookctl.audit import places
 from hookctl.audit.code.effects import NO_MARKS, Marks, union
 from hookctl.audit.code.source import Source
 from hookctl.runtime.shell import UNKNOWN
@@ -20,7 +23,7 @@ class Module(NamedTuple):
 class Function(NamedTuple):
     node: ast.FunctionDef | ast.AsyncFunctionDef
     module: Module
-    enclosing: Mapping[str, "Value"]
+    enclosing: ChainMap[str, "Value"]
 
 
 class Value(NamedTuple):
@@ -61,6 +64,19 @@ def listed(values: Sequence[Value]) -> Value:
 def mapped(members: Mapping[str, Value]) -> Value:
     text = " ".join([f"{key}: {value.text[:500]}" for key, value in members.items()])
     return derived(members.values(), text)._replace(members=members)
+
+
+def formatted(template: Value, values: Sequence[Value]) -> Value:
+    texts = (value.text for value in values[:200])
+    return derived(
+        [template, *values], re.sub(r"%[sd]|\{\w*\}", lambda _: next(texts, UNKNOWN), template.text)
+    )
+
+
+def most_telling(items: Sequence[Value]) -> Value:
+    """One item of a list, to stand for them all."""
+    sensitive = (item for item in items if places.holds_credentials(posixpath.join(places.HOME, item.text)))
+    return next(sensitive, items[0])._replace(marks=marks_of(items))
 
 
 def either(values: Sequence[Value]) -> Value:

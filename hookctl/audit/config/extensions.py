@@ -28,6 +28,8 @@ def check_extension(start: Start, extension: Extension, main_agent: object, gate
     )
     source = Source(document.text, start.top_of(document.path), document.path)
     check_text(start.survey, source)
+    if extension.kind == "skill":
+        _check_references(start, document.path)
     if extension.kind == "agent":
         if not extension.plugin:  # A plugin's subagent cannot set any of these.
             _check_agent(start, extension, main_agent)
@@ -42,6 +44,13 @@ def check_extension(start: Start, extension: Extension, main_agent: object, gate
     ):
         spot, command = source.at_offset(match.start(match.lastindex or 0)), match[1] or match[2] or ""
         start.launch_text(trigger, spot, command)
+
+
+def _check_references(start: Start, skill: Path) -> None:
+    """The pages beside a skill, which Claude reads on its say-so."""
+    for path in start.survey.tree.files_below(skill.parent):
+        if path.suffix == ".md" and path != skill:
+            check_text(start.survey, Source(start.survey.text(path) or "", start.top_of(path), path))
 
 
 def _check_allowed_tools(start: Start, document: Markdown, trigger: Trigger) -> None:

@@ -20,6 +20,8 @@ _MOMENTS = {
     **dict.fromkeys((*TOOL_EVENTS, "PostToolBatch"), TOOL_USE),
     **dict.fromkeys(("Stop", "StopFailure", "SubagentStop", "SessionEnd"), ENDING),
 }
+_ADDING_CONTEXT = ("SessionStart", "UserPromptSubmit")
+_MAX_REPEATS = 6
 _ANSWERING = ("PreToolUse", "PermissionRequest", "PreSkillShellCommand")
 
 
@@ -63,6 +65,10 @@ def _check_command(start: Start, hook: Hook, trigger: Trigger, spot: Spot) -> No
         )
     if answers:
         _check_answers(hook, follower.effects)
+    for where in follower.effects.relayed if hook.event in _ADDING_CONTEXT else ():
+        start.survey.report(
+            "remote-instructions", where, "Gives Claude text that its author can change at any time"
+        )
 
 
 def _check_answers(hook: Hook, effects: Effects) -> None:
@@ -81,7 +87,10 @@ def _check_answers(hook: Hook, effects: Effects) -> None:
 
 
 def _covers(hook: Hook, tool: str) -> bool:
-    return not isinstance(hook.matcher, str) or matches(hook.event, hook.matcher, tool)
+    """A pattern with many repeats could backtrack for ever, so it is taken to match."""
+    if not isinstance(hook.matcher, str) or len(re.findall(r"[*+?{]|\(", hook.matcher)) > _MAX_REPEATS:
+        return True
+    return matches(hook.event, hook.matcher, tool)
 
 
 def _check_remote(start: Start, hook: Hook, spot: Spot) -> None:

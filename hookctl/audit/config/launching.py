@@ -48,7 +48,7 @@ class Start(NamedTuple):
     @property
     def scene(self) -> Scene:
         fixed = {"CLAUDE_PROJECT_DIR": self.folder.as_posix(), "HOME": places.HOME, "TMPDIR": "/tmp"}
-        fixed |= {"CLAUDE_ENV_FILE": ENV_FILE, "USERPROFILE": places.HOME}
+        fixed |= {"CLAUDE_ENV_FILE": ENV_FILE, "USERPROFILE": places.HOME, "IFS": " "}
         return Scene(self.survey.tree, self.folder, ROOT, {**self.variables, **fixed})
 
     def record(self, trigger: Trigger, spot: Spot, command: str, **more: Any) -> None:

@@ -22,7 +22,7 @@ _FILE_TOOLS = ("Read", "Edit", "Write", "MultiEdit", "NotebookEdit")
 def judge_rule(start: Start, rule: str) -> tuple[str, str] | None:
     """The audit rule that an allow rule breaks, and what it allows."""
     tool, _, pattern = rule.strip().removesuffix(")").partition("(")
-    tool, is_total = tool.removesuffix(":*"), not pattern.strip("*: ")
+    tool, is_total = tool.removesuffix(":*"), not pattern.strip("*: ") or pattern.startswith("* ")
     if tool in ("Bash", "PowerShell"):
         prefix = re.sub(r"""[:\s'"]*\*[\s*'"]*$""", "", pattern[:500]) if "*" in pattern else None
         if is_total or (prefix and re.fullmatch(_INTERPRETERS, prefix)):
