@@ -115,12 +115,12 @@ LENIENT: dict[str, Shape] = {
     "allowedMcpServers": [OBJECT],
     "deniedMcpServers": [OBJECT],
     "crossSessionInbound": one_of("accept", "hold", "refuse"),
-    "extraKnownMarketplaces": {"*": OBJECT},
+    "extraKnownMarketplaces": {"*": {"source": OBJECT}},
     "teammateMode": one_of("auto", "tmux", "iterm2", "in-process"),
 }
 # What passes LENIENT is then held to this.
 STRICT_AFTERWARDS: dict[str, Shape] = {
-    "extraKnownMarketplaces": {"*": {"source": {"source!": _MARKETPLACE_SOURCE}}}
+    "extraKnownMarketplaces": {"*": {"source": {"source": _MARKETPLACE_SOURCE}}}
 }
 
 _UNCHECKED = (

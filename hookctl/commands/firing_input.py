@@ -1,6 +1,5 @@
 """From the options of `hookctl test` to the fields of an event."""
 
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,7 +73,7 @@ def _read_input(source: str) -> Json:
         path, data = Path("--input"), source.encode(errors="surrogateescape")
     else:
         path = Path("stdin" if source == "-" else source)
-        with open(sys.stdin.fileno() if source == "-" else path, "rb", closefd=source != "-") as file:
+        with open(0 if source == "-" else path, "rb", closefd=source != "-") as file:
             data = file.read(_MAX_INPUT_BYTES + 1)
     if len(data) > _MAX_INPUT_BYTES:
         raise HookctlError(f"it is larger than {_MAX_INPUT_BYTES >> 20} MiB, hookctl's limit", where=path)

@@ -18,6 +18,7 @@ from tests.support.oracle import call
 RECORDED = Path(__file__).parents[1] / "claude/firing_cases.jsonl"
 _USUAL_PROBE = {"event": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "echo hi"}}
 _MARK = '#!/bin/sh\necho "$1" >> "$MARKS"\n'
+_REFUSAL = re.compile(r"(?i)hook error|hook \S+ (asked|denied)|blocked by hook|^why-")
 _TOOLS = ("Bash", "Read", "Write", "Edit", "NotebookEdit", "Monitor")
 
 
@@ -87,7 +88,7 @@ def play_to_claude(claude, case):
             for firing in session.fired
             if firing.label.endswith(f"@{step}") and firing.payload["hook_event_name"] == probe["event"]
         ]
-        stopped = bool(re.search(r"(?i)hook error|asked for confirmation|^why-ask", errors.get(step, "")))
+        stopped = bool(_REFUSAL.search(errors.get(step, "")))
         unreached = probe["event"] == "PostToolUse" and step in errors
         results.append(None if unreached else _result(probe, fired, stopped))
     return results
