@@ -50,6 +50,7 @@ class Template(NamedTuple):
     description: str = ""
     category: str = "other"
     scope: str = "project"
+    runs_project: bool = False  # It runs the project's code: tests, plugins, a configuration in JavaScript.
     requires: Mapping[str, str] = {}  # "program" or "one|of|these" -> how to install it
     detect: Mapping[str, Any] = {}  # When `init` recommends it.
 

@@ -90,7 +90,7 @@ def test(
         given = selection.fields_reaching(only[0])
     payload = sample_payload(event, setup.site, given)
     hooks, skipped = selection.select(setup, payload, only)
-    vetting = Vetting() if yes else vet(setup, hooks)
+    vetting = Vetting() if yes else vet(setup, hooks, payload)
     if dry_run:
         held = [selection.Skip(hook, firing_view.WOULD_RUN, matched=True) for hook in hooks]
         firings = [Firing(payload, [], held + skipped)]

@@ -227,3 +227,17 @@ def test_a_template_runs_unasked_without_the_repositorys_env_or_bytecode(box):
 def test_shows_a_rewritten_call(box):
     box.write({USER: on("PreToolUse", command(printing(specific(updatedInput={"command": "ls"}))))})
     assert '    It rewrites the call to:\n    │ {"command": "ls"}\n' in box.ok("test", "PreToolUse")
+
+
+def test_a_cloned_template_does_not_start_the_repositorys_tool_unasked(box):
+    box.install("ruff-format")
+    box.write({"project/a.py": ""})
+    args = ("test", "PostToolUse", "--write", "a.py")
+    journal = box.home / ".local/state/hookctl/journal.json"
+    journal.rename(box.root / "journal")  # As for someone who has just cloned it.
+    box.ok(*args)
+    box.write({"project/.venv/bin/ruff": "#!/bin/sh\n: > {{ROOT}}/ran\n"})
+    assert (box.run(*args).returncode, (box.root / "ran").exists()) == (2, False)
+    (box.root / "journal").rename(journal)
+    box.ok(*args)
+    assert (box.root / "ran").exists()
