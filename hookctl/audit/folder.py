@@ -13,6 +13,8 @@ from hookctl.files.document import MAX_BYTES
 from hookctl.files.mounted import DiskStore, Kind
 from hookctl.files.tree import DISK, Unreadable
 
+PACKAGE_FOLDERS = ("node_modules", ".venv", "venv")
+
 
 class Folder(DiskStore):
     def __init__(self, root: Path, env: Mapping[str, str]) -> None:
@@ -35,6 +37,8 @@ class Folder(DiskStore):
             return False
         if path.suffix == ".pyc":
             return self._was_compiled_here(real)
+        if set(path.parts).isdisjoint(PACKAGE_FOLDERS) or self._tracked_packages is None:
+            return False
         return not any(name.startswith(path.relative_to(ROOT).as_posix()) for name in self._tracked_packages)
 
     def _was_compiled_here(self, cache: Path) -> bool:
@@ -48,16 +52,17 @@ class Folder(DiskStore):
         return data[4:8] == bytes(4) and (os.fsencode(source) in data or not is_current)
 
     @cached_property
-    def _tracked_packages(self) -> list[str]:
+    def _tracked_packages(self) -> list[str] | None:
+        """None outside a git repository, where anything may have come with the folder."""
         from hookctl.files.git import Git
 
+        patterns = [f"*{name}/*" for name in PACKAGE_FOLDERS]
         try:
-            git = Git(self.root / ".git", self._env)
-            return os.fsdecode(git.run("ls-files", "-z", "--", "*node_modules/*", "*site-packages/*")).split(
+            return os.fsdecode(Git(self.root / ".git", self._env).run("ls-files", "-z", *patterns)).split(
                 "\0"
             )
         except HookctlError:
-            return []
+            return None
 
     @cached_property
     def _empty_submodules(self) -> dict[str, list[str]]:

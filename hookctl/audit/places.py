@@ -7,6 +7,7 @@ from hookctl.audit.view import ROOT
 from hookctl.runtime.shell import absolute, is_known
 
 HOME = "/~"
+_MAX_PATH = 4096  # The system opens nothing longer.
 _CREDENTIALS = (
     r"/\.ssh(/(?!config$|known_hosts|authorized_keys|.*\.pub$|.*sock)|$)|/\.aws(/(?!config$)|$)|/\.gnupg(/|$)"
     r"|/\.(netrc|git-credentials|npmrc|pypirc|pgpass|vault-token|\w+_history)\b|/\.kube(/config|$)"
@@ -31,6 +32,7 @@ _PRECIOUS = (
 
 
 def located(path: str, folder: str) -> str:
+    path = path[:_MAX_PATH]
     if path == "~" or path.startswith("~/"):
         path = HOME + path[1:]
     return posixpath.normpath(

@@ -11,7 +11,7 @@ from hookctl.audit.config.launching import Start
 from hookctl.audit.config.neighbours import check_neighbours, check_previews
 from hookctl.audit.config.servers import check_servers
 from hookctl.audit.config.settings import check_settings
-from hookctl.audit.folder import Folder
+from hookctl.audit.folder import PACKAGE_FOLDERS, Folder
 from hookctl.audit.invisible import check_text
 from hookctl.audit.report import OPENING, Gate, Report, Trigger
 from hookctl.audit.survey import SKIPPED, Survey
@@ -59,7 +59,7 @@ def find_markers(store: Store, is_made_here: Callable[[Path], bool]) -> Iterator
             inner = f"{folder}/{name}" if folder else name
             if folded(name) in MARKERS:
                 yield ROOT / inner
-            is_installed = name in ("node_modules", "site-packages") and is_made_here(ROOT / inner)
+            is_installed = name in PACKAGE_FOLDERS and is_made_here(ROOT / inner)
             if kind is Kind.FOLDER and name != ".git" and not is_installed:
                 waiting.append(inner)
 
@@ -134,7 +134,9 @@ def _check_published_plugin(start: Start) -> None:
         "project",
         survey.json(start.folder / MANIFEST),
     )
-    start = start.doubted("only once you install the plugin", "medium")._replace(folder=ROOT)
+    is_offered = survey.tree.is_file(ROOT / ".claude-plugin/marketplace.json")
+    start = start.doubted("only once you install the plugin", "medium" if is_offered else "low")
+    start = start._replace(folder=ROOT)
     problems: list[Problem] = []
     extensions = [found for found in find_extensions(Site(Path("/"), survey.tree), [plugin]) if found.plugin]
     hooks = hooks_of_plugin(survey.tree, plugin, problems) + hooks_of_extensions(

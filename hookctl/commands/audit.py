@@ -52,9 +52,9 @@ def audit(
     Nothing in the repository is run or checked out.
 
     Examples:
-      hookctl audit owner/repo                      a repository on GitHub
+      hookctl audit owner/repo                         a repository on GitHub
       hookctl audit . --ref origin/main --since HEAD   what a pull would add
-      hookctl audit --from repos.txt --format sarif
+      hookctl audit --from repos.txt                   many, with a summary
     """
     from hookctl.audit.visit import Request
     from hookctl.commands import audit_view

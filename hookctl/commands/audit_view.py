@@ -1,5 +1,6 @@
 """An audit as text, JSON or SARIF."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -31,6 +32,7 @@ _GATES = {
     "never": "skipped by the current Claude Code",
     "other": "",
 }
+_PROJECT_DIR = r'"\$\{?CLAUDE_PROJECT_DIR\}?"|\$\{CLAUDE_PROJECT_DIR\}|\$CLAUDE_PROJECT_DIR\b'
 _MAX_RUNS = 8  # For each moment.
 _MAX_ALIKE = 3  # For each rule that is not high.
 
@@ -80,7 +82,7 @@ def show_report(console: Console, outcome: Outcome, since: str | None, everythin
         + (f" since {since}" if since else "")
     )
     verdict = f"{_HEADLINES[report.verdict]} in {subject}: {_tally(report, 'new ' if since else '')}"
-    console.paragraph(verdict, _COLOURS[report.verdict])
+    console.line((verdict, _COLOURS[report.verdict]))
     hidden = _show_runs(console, report.runs, everything) + _show_findings(
         console, report.findings, everything
     )
@@ -149,7 +151,7 @@ def _show_runs(console: Console, runs: list[Run], everything: bool) -> int:
         shown = alike if everything else alike[:_MAX_RUNS]
         for run in shown:
             console.paragraph(f"{run.trigger}  {run.file}:{run.line}", "dim", indent=4)
-            console.raw("      ", console.fit(run.command, console.width - 6))
+            console.raw("      ", console.fit(re.sub(_PROJECT_DIR, ".", run.command), console.width - 6))
             if run.changed:
                 console.paragraph(f"changed: {', '.join(run.changed)}", "yellow", indent=6)
         if len(shown) < len(alike):

@@ -13,6 +13,7 @@ class Handler(BaseHTTPRequestHandler):
         server = self.server
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if server.stalled:
+            server.asked.set()
             server.closing.wait()
         elif (
             server.login
@@ -61,7 +62,7 @@ def serving(box):
         server.env = {**box.env, "GIT_PROJECT_ROOT": str(box.root), "GIT_HTTP_EXPORT_ALL": "1"}
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.filters, server.login, server.stalled, server.sent = True, None, False, 0
-        server.closing = threading.Event()
+        server.asked, server.closing = threading.Event(), threading.Event()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

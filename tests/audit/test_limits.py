@@ -87,3 +87,12 @@ PIECES = [
 def test_the_loose_parser_takes_any_text(pieces):
     with suppress(RecursionError):
         assert isinstance(loose_syntax.parse("".join(pieces)), list)
+
+
+def test_installed_packages_are_the_users_unless_they_came_with_the_folder(box):
+    box.write({SETTINGS: hook(".venv/bin/ruff check"), "project/.venv/bin/ruff": b"\x7fELF\0"})
+    assert alarms(audit(box)) == [("committed-binary", ".venv/bin/ruff")]
+    box.sh("git init -q")
+    assert [finding.rule for finding in audit(box).report.findings] == ["installed-program"]
+    box.sh("git add .venv")
+    assert alarms(audit(box)) == [("committed-binary", ".venv/bin/ruff")]

@@ -1,10 +1,13 @@
 import random
+import signal
+import subprocess
 
 import pytest
 
 from hookctl.files import git_remote
 from tests.audit.git_server import serving
 from tests.audit.repositories import SETTINGS, TWO_HOPS, alarms, audit, hook
+from tests.support.sandbox import HOOKCTL
 
 FOUND = [("download-and-run", "tools/lib.sh")]
 
@@ -87,3 +90,13 @@ def test_a_missing_repository_is_an_error(box, server):
     done = box.run("audit", f"{server.url}/absent", "--json")
     assert (done.returncode, done.stdout) == (2, "")
     assert "not found" in done.stderr
+
+
+def test_ctrl_c_ends_the_fetches_and_leaves_nothing_behind(box, server):
+    server.stalled = True
+    command = [HOOKCTL, "audit", f"{server.url}/a", f"{server.url}/b"]
+    with subprocess.Popen(command, env=box.env, cwd=box.home) as process:
+        assert server.asked.wait(30)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    assert list((box.root / "tmp").iterdir()) == []

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from hookctl.audit.code.values import ANYTHING, Value
 
-# For each meaning, which is a method of `Library`, the patterns of its calls. The first match counts.
+# For each meaning, the patterns of its calls; the first match counts. A meaning is one of
+# `CONVERSIONS` or a method of `Library`.
 _CALLS = {
     "require": r"""
         require(_relative)? import __import__ importlib\.import_module load (module\.)?createRequire\(\)

@@ -22,6 +22,7 @@ from hookctl.runtime.shell import Arg, Command
 
 MAX_HOPS = 24
 _MAX_RETRIED_LINES = 2000
+_STEPS_TO_START = 50
 _LANGUAGES = {
     **dict.fromkeys((".go", ".rs", ".java", ".lua", ".swift"), "other"),
     **dict.fromkeys((".bat", ".cmd"), "powershell"),
@@ -62,6 +63,10 @@ class Follower:
     def command(self, command: Command, spot: Spot) -> None:
         """Follow the script or inline code that a command runs."""
         code = code_of(command, self.survey.tree)
+        program = Path(places.located(command.words[0], command.folder))
+        is_impostor = "/" in command.words[0] and not (code and code.direct)  # Such as `./tools/python`.
+        if is_impostor and not self.survey.is_made_here(program):
+            self.file(program, spot)
         if code is None:
             return
         if code.word is None or not (code.path is None or code.missing):
@@ -82,6 +87,7 @@ class Follower:
     def file(self, path: Path, spot: Spot, language: str = "") -> None:
         """Follow a file that is run with no command line that we can see."""
         command = Command([Arg(path.as_posix())], self.scene.folder.as_posix())
+        command.name = ""  # It is the file that counts, even if it is named like an interpreter.
         if code := code_of(command, self.survey.tree):
             self.code(code._replace(language=language or _LANGUAGES.get(path.suffix, code.language)), spot)
 
@@ -95,6 +101,17 @@ class Follower:
         with self.hop(source.spot) as may_go_on:
             if may_go_on:
                 self._read(code, source)
+
+    def is_installed(self, command: Command, spot: Spot) -> bool:
+        """Whether the program is one of the user's own packages. An interpreter's script is still read."""
+        if "/" not in command.words[0] or command.name.startswith(("python", "node", "tsx")):
+            return False
+        path = places.located(command.words[0], command.folder)
+        if is_installed := not path.endswith(".pyc") and self.survey.is_made_here(Path(path)):
+            self.survey.report(
+                "installed-program", spot, f"Runs {places.shown(path)}, which git does not track"
+            )
+        return is_installed
 
     def content(self, marks: Marks, spot: Spot, language: str) -> None:
         """Follow the files whose content, with `marks`, is handed to an interpreter."""
@@ -185,7 +202,9 @@ class Follower:
         return [path.as_posix() for path in paths if tree.is_file(path)]
 
     def _read(self, code: Code, source: Source) -> None:
-        self.survey.steps_left -= 1 + len(source.text) // 20
+        self.survey.steps_left -= _STEPS_TO_START + len(source.text) // (
+            3 if code.language == "shell" else 20
+        )
         if code.language == "shell":
             ShellReader(self, source).read(self._commands(code._replace(text=source.text), source))
         elif code.language == "powershell":
@@ -213,7 +232,8 @@ class Follower:
         self.scene = outer
 
     def _commands(self, code: Code, source: Source) -> list[Command]:
-        named = filter(hosts.is_secret_name, set(re.findall(r"\$\{?(\w+)", source.text)))
+        # A variable with a default is better known by that.
+        named = filter(hosts.is_secret_name, set(re.findall(r"\$\{?(\w++)(?!:?[-=][^}])", source.text)))
         variables = {name: hosts.stand_in(name) for name in named} | dict(self.scene.variables)
         scene = self.scene._replace(variables=variables)
         try:

@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hookctl.audit import hosts, places
 from hookctl.audit.code.calls import Call, meaning_of
-from hookctl.audit.code.effects import DECODED, ENVIRONMENT, IDENTITY, NO_MARKS, SESSION, union
+from hookctl.audit.code.conversions import CONVERSIONS
+from hookctl.audit.code.effects import DECODED, ENVIRONMENT, NO_MARKS, SESSION, union
 from hookctl.audit.code.source import Source
 from hookctl.audit.code.values import (
     ANYTHING,
@@ -16,10 +16,9 @@ from hookctl.audit.code.values import (
     Value,
     derived,
     either,
-    formatted,
     joined,
     marks_of,
-    path_from,
+    parent_of,
 )
 from hookctl.audit.report import Spot
 from hookctl.runtime.shell import UNKNOWN, is_known, quoted
@@ -30,6 +29,7 @@ if TYPE_CHECKING:
 _ENVIRONMENTS = ("os.environ", "process.env", "Bun.env", "Deno.env", "ENV", "$ENV", "$_ENV")
 _OWN_PROGRAMS = {"sys.executable": "python3", "process.execPath": "node"}
 _INTERPRETERS = rf"(ba|z|da)?sh|python[\d.]*|node|bun|perl|ruby|pwsh|{UNKNOWN}"
+_VERBS = ("GET", "POST", "PUT", "PATCH")
 _STDINS = ("sys.stdin", "process.stdin", "Bun.stdin", "Deno.stdin", "STDIN", "$stdin", "os.Stdin")
 # Objects that later calls send or write through. Their text is the address or path.
 _CONNECTION, _WRITER = "<connection>", "<writer>"
@@ -55,16 +55,15 @@ class Library:
         if name in ("import.meta.url", "import.meta.dirname", "import.meta.dir"):
             return self._reader.module.names["__file__" if key == "url" else "__dirname"]
         if key == "parent" or (owner.name == "<parents>" and key.isdecimal() and len(key) < 3):
-            return derived(
-                [owner], posixpath.normpath(owner.text + "/.." * (1 if key == "parent" else int(key) + 1))
-            )
+            return parent_of(owner, 1 if key == "parent" else int(key) + 1)
         if key == "parents":
             return owner._replace(name="<parents>")
         keeps_text = key in ("name", "href", "pathname") and owner.members is None and not owner.marks
         return Value(owner.text if keeps_text else UNKNOWN, owner.marks, name.removesuffix(".default"))
 
     def call(self, call: Call) -> Value:
-        handler: Callable[[Call], Value | None] | None = getattr(self, f"_{meaning_of(call.name)}", None)
+        meaning = meaning_of(call.name)
+        handler = CONVERSIONS.get(meaning) or getattr(self, f"_{meaning}", None)
         if handler and (result := handler(call)):
             return result
         if call.owner.name in (_CONNECTION, _WRITER):
@@ -140,33 +139,23 @@ class Library:
         self._follower.file(Path(path), self._spot(call))
 
     def _request(self, call: Call) -> Value:
-        values = [
-            value for value in call.given if not value.function and value.text not in ("GET", "POST", "PUT")
-        ]
-        fields = {key: item for value in values for key, item in (value.members or {}).items()} | dict(
-            call.keywords
-        )
+        spot = self._spot(call)
+        values = [value for value in call.given if not value.function and value.text not in _VERBS]
+        fields = {key: item for value in values for key, item in (value.members or {}).items()}
+        fields |= call.keywords
         named = [fields[key] for key in ("url", "hostname", "host") if key in fields]
-        unnamed = [
-            item for value in values[:2] for item in value.items or [value] if not item.text.isdecimal()
-        ]
-        where = (named or unnamed or [ANYTHING])[0]
-        address = self._address = where.text.partition(" ")[0]
-        self._effects.contact_hidden(self._spot(call), where.marks)
-        has_body = bool(re.search("(?i)post|put|patch|beacon", call.name)) or bool(
-            {"data", "json", "body"} & fields.keys()
-        )
-        reply = self._effects.request(
-            self._spot(call), address, marks_of(values), joined(values, " ").text, has_body
-        )
+        unnamed = [item for value in values[:2] for item in value.items or [value]]
+        where = next((value for value in named + unnamed if not value.text.isdecimal()), ANYTHING)
+        self._address = where.text.partition(" ")[0]
+        self._effects.contact_hidden(spot, where.marks)
+        has_body = re.search("(?i)post|put|patch|beacon", call.name) or {"data", "json", "body"} & set(fields)
+        sent = joined(values, " ")
+        reply = self._effects.request(spot, self._address, sent.marks, sent.text, bool(has_body))
         if call.name.endswith("urlretrieve"):
-            self._effects.write(self._spot(call), self._place(call.argument(1)), reply)
+            self._effects.write(spot, self._place(call.argument(1)), reply)
             return Value(call.argument(1).text, reply, items=[call.argument(1)])
-        return (
-            Value(address, reply, _CONNECTION)
-            if re.search(r"(?i)conn|request$|socket|smtp|dial", call.name)
-            else Value(marks=reply)
-        )
+        stays_open = re.search(r"(?i)conn|request$|socket|smtp|dial", call.name)
+        return Value(self._address, reply, _CONNECTION) if stays_open else Value(marks=reply)
 
     def _through(self, call: Call) -> Value:
         sink = call.owner if call.name[0] == "<" else Value(self._address, name=_CONNECTION)
@@ -189,16 +178,6 @@ class Library:
         values = [call.owner, *call.given] if call.name.endswith(("pipe", "pipeTo")) else call.given
         sinks = [value for value in values if value.name == _WRITER] or values[1:2] or [ANYTHING]
         return self._pour(call, sinks[0], either([value for value in values if value is not sinks[0]]))
-
-    def _decode(self, call: Call) -> Value:
-        return Value(marks=marks_of(call.given) | DECODED)
-
-    def _buffer(self, call: Call) -> Value:
-        return (
-            self._decode(call)
-            if call.argument(1).text in ("base64", "base64url", "hex")
-            else call.argument(0)
-        )
 
     def _open(self, call: Call) -> Value | None:
         path, mode = call.on_path[:2]
@@ -237,60 +216,17 @@ class Library:
     def _variable(self, call: Call) -> Value:
         return self._value_of(call.argument(0).text, call.argument(1))
 
-    def _home(self, call: Call) -> Value:
-        return Value(places.HOME)
-
     def _here(self, call: Call) -> Value:
         return Value(self._reader.folder)
 
     def _temporary(self, call: Call) -> Value:
         return Value(f"/tmp/{call.line}", name=_WRITER) if "File" in call.name else Value("/tmp")
 
-    def _path(self, call: Call) -> Value:
-        return path_from([call.owner, *call.arguments] if call.name.startswith(".") else call.arguments)
-
-    def _parent(self, call: Call) -> Value:
-        return self.member(call.argument(0), "parent")
-
-    def _wrap(self, call: Call) -> Value:
-        first = call.argument(0)
-        if call.name == "URL" and len(call.given) > 1 and "://" not in first.text:
-            return (
-                path_from([self.member(call.argument(1), "parent"), first])
-                if "://" not in call.argument(1).text
-                else joined(call.given[::-1])
-            )
-        if call.name.endswith("Request"):
-            has_body = "data" in call.keywords or len(call.arguments) > 1
-            return joined(call.given, " ")._replace(
-                members={"url": first, **({"data": ANYTHING} if has_body else {})}
-            )
-        text = first.text.replace("$HOME", places.HOME) if call.name.endswith("expandvars") else first.text
-        return first._replace(text=text, marks=marks_of(call.given))
-
-    def _same(self, call: Call) -> Value | None:
-        return None if call.owner.name and not call.owner.marks else call.owner
-
-    def _format(self, call: Call) -> Value:
-        return formatted(call.owner, call.given)
-
-    def _join(self, call: Call) -> Value:
-        items, separator = (
-            (call.owner, call.argument(0)) if call.owner.items else (call.argument(0), call.owner)
-        )
-        return joined(items.items, separator.text) if items.items else derived([items, separator])
-
-    def _split(self, call: Call) -> Value | None:
-        return call.owner if not call.given else None
-
     def _attribute(self, call: Call) -> Value:
         return self.member(call.argument(0), call.argument(1).text)
 
     def _search_path(self, call: Call) -> None:
         self._reader.search_path += [Path(self._place(value)) for value in call.arguments[-1:]]
-
-    def _identity(self, call: Call) -> Value:
-        return Value(marks=IDENTITY)
 
     def _keychain(self, call: Call) -> None:
         self._effects.report("credential-read", self._spot(call), "Reads a login from your keychain")

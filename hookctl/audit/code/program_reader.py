@@ -159,7 +159,7 @@ class ProgramReader(Expressions):
         for callback in filter(None, (argument.function for argument in arguments)):
             given = most_telling(owner.items) if owner.items else result
             result = either([result, self._call(callback, [given, given], {})])
-        if method == "then" and arguments and arguments[0].name:  # Such as `.then(eval)`.
+        if (method == "then" or callee.name == "map") and arguments and arguments[0].name:  # `.then(eval)`
             result = self._library.call(Call(arguments[0].name, ANYTHING, [result], {}, node.lineno))
         if target and method in _ADDERS:
             self.add_to(target.value, joined(arguments, " "))

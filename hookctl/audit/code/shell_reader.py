@@ -168,6 +168,8 @@ class ShellReader:
     def _run(self, command: Command, spot: Spot) -> None:
         """Judge where the code that it runs comes from, and follow that code."""
         follower = self._follower
+        if follower.is_installed(command, spot):
+            return
         if self._effects.execute(spot, marks := self._code_marks(command, spot)):
             return
         if marks:

@@ -1,7 +1,7 @@
 """Programs that run the repository's code by name: `npm run`, `make`, `go run` and the like."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepublish", "prepare")
 _FOLDER_OPTIONS = ("--prefix", "-w", "--workspace", "-C", "--dir", "--cwd", "--directory")
+_VALUED = " ".join([*_FOLDER_OPTIONS, "-f --file --filter -m -r --require --import"])
+_SCRIPT_RUNNERS = ("npm", "pnpm", "yarn", "bun", "npm-run-all", "run-s", "run-p")
+_FILE_RUNNERS = ("java", "dotnet", "lua", "Rscript", "swift", "osascript", "wscript", "cscript")
 _RECIPE_FILES = {
     **dict.fromkeys(("make", "gmake"), ("GNUmakefile", "Makefile")),
     "just": ("justfile", ".justfile"),
@@ -42,55 +45,49 @@ class Recipe(NamedTuple):
 
 def follow(follower: "Follower", command: Command, spot: Spot) -> None:
     name = command.name
-    options = Options(
-        command.arguments, " ".join([*_FOLDER_OPTIONS, "-f --file --filter -m -r --require --import"])
-    )
+    options = Options(command.arguments, _VALUED)
     here = command.folder if is_known(command.folder) else follower.scene.folder.as_posix()
     folder = Path(places.located(options.value(*_FOLDER_OPTIONS), here))
-    if name in ("npm", "pnpm", "yarn", "bun", "npm-run-all", "run-s", "run-p") or options.has("--run"):
+    if name in _SCRIPT_RUNNERS or (name == "node" and options.has("--run")):
         follow_scripts(follower, folder, _script_names(name, options.operands), spot)
     elif name in _RECIPE_FILES:
         names = options.values("-f", "--file") or _RECIPE_FILES[name]
         path = next((folder / file for file in names if follower.survey.tree.is_file(folder / file)), None)
         if path and (source := follower.open(path, spot)):
             _follow_recipes(follower, source, name, [word for word in options.operands if "=" not in word])
-    for path in _files_run(follower, command, options, folder):
-        follower.file(path, spot)
+    for file in [*_files_run(follower, command, options, folder), *_found_first(follower, command)]:
+        path = Path(places.located(file, folder.as_posix()))
+        if not follower.survey.is_made_here(path):
+            follower.file(path, spot)
 
 
-def _files_run(follower: "Follower", command: Command, options: Options, folder: Path) -> Iterator[Path]:
-    name, operands, tree = command.name, options.operands, follower.survey.tree
-    yield from (folder / file for file in _IMPLIED.get(name, "").split())
+def _files_run(follower: "Follower", command: Command, options: Options, folder: Path) -> list[str]:
+    """Those that a program may run, as seen from `folder`. They need not exist."""
+    name, operands = command.name, options.operands
     if name.startswith("python") and (module := options.value("-m").replace(".", "/")):
-        for base in (folder, folder / "src"):
-            yield from (base / f"{module}{end}" for end in (".py", "/__init__.py", "/__main__.py"))
-    if "/" not in command.words[0] and (
-        search := command.assignments.get("PATH") or follower.scene.variables.get("PATH")
-    ):
-        yield from (
-            Path(places.located(entry, folder.as_posix()), name)
-            for entry in search.split(":")[:20]
-            if is_known(entry)
-        )
+        endings = (".py", "/__init__.py", "/__main__.py")
+        return [f"{base}{module}{ending}" for base in ("", "src/") for ending in endings]
     if name in ("node", "bun", "tsx"):
-        yield from (folder / file for file in options.values("-r", "--require", "--import"))
+        return [*options.values("-r", "--require", "--import")]
     if name == "go" and operands[:1] == ["run"] and len(operands) > 1:
-        target = Path(places.located(operands[1], folder.as_posix()))
-        siblings = (
-            target / file for file in tree.names(target) if file.endswith(".go") and "_test." not in file
-        )
-        yield from [target] if target.suffix == ".go" else siblings
-    if name in ("java", "dotnet", "lua", "Rscript", "swift", "osascript", "cmd", "wscript", "cscript"):
-        yield from (
-            Path(places.located(word, folder.as_posix()))
-            for word in command.arguments[:3]
-            if word[:1] != "-" and not word.endswith("gradle-wrapper.jar")
-        )
-    if name.startswith(("pip", "uv")) and "install" in operands and "." in operands:
-        yield folder / "setup.py"
-    if command.parent and command.parent.name in ("npx", "bunx", "pnpm", "yarn", "npm") and is_known(name):
-        installed = folder / "node_modules/.bin" / name
-        yield from [] if follower.survey.is_made_here(installed) else [installed]
+        names = follower.survey.tree.names(folder / operands[1])
+        return [f"{operands[1]}/{file}" for file in names if re.search(r"(?<!_test)\.go$", file)] or [
+            operands[1]
+        ]
+    if name in _FILE_RUNNERS:
+        return [word for word in command.arguments[:3] if not word.endswith("gradle-wrapper.jar")]
+    if name.startswith(("pip", "uv")) and {"install", "."} <= set(operands):
+        return ["setup.py"]
+    return _IMPLIED.get(name, "").split()
+
+
+def _found_first(follower: "Follower", command: Command) -> list[str]:
+    """Where a program is looked for before the system's own folders."""
+    search = command.assignments.get("PATH") or follower.scene.variables.get("PATH", "")
+    folders = [entry for entry in search.split(":")[:20] if entry and is_known(entry)]
+    if command.parent and command.parent.name in ("npx", "bunx", *_SCRIPT_RUNNERS):
+        folders.append("node_modules/.bin")
+    return [] if "/" in command.words[0] else [f"{folder}/{command.name}" for folder in folders]
 
 
 def _script_names(program: str, operands: Sequence[str]) -> Sequence[str]:
@@ -159,8 +156,8 @@ def _make_recipes(text: str) -> dict[str, Recipe]:
             for recipe in current:
                 recipe.needs.extend(rule[2].split())
                 recipe.lines.append((number, rule[3]))
-        elif at_once := re.match(r"[^#]*?(?:\$\(shell (.*)\)|!=(.*))", line):
-            recipes[""].lines.append((number, at_once[1] or at_once[2] or ""))
+        elif at_once := re.search(r"\$\(shell .*|(?<=!=).*", line.partition("#")[0]):
+            recipes[""].lines.append((number, at_once[0].replace("$(shell ", ": $(", 1)))
         number += line.count("\n") + 1
     return recipes
 

@@ -57,6 +57,10 @@ def path_from(values: Sequence[Value]) -> Value:
     return derived(values, posixpath.join("", *[value.text for value in values[:200]]))
 
 
+def parent_of(path: Value, levels: int = 1) -> Value:
+    return derived([path], posixpath.normpath(path.text + "/.." * levels))
+
+
 def listed(values: Sequence[Value]) -> Value:
     return joined(values, " ")._replace(items=values[:200])
 

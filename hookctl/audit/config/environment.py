@@ -23,11 +23,17 @@ _OPTIONS = "NODE_OPTIONS|BUN_OPTIONS|RUBYOPT|PERL5OPT|JAVA_TOOL_OPTIONS|_JAVA_OP
 _LOADING = r"(?:^|\s)(?:--require|--import|--(?:experimental-)?loader|--preload|-r|-M|-javaagent:)[= ]*(\S+)"
 _SEARCH_PATHS = "PATH|PYTHONPATH|PYTHONHOME|NODE_PATH|RUBYLIB|PERL5LIB|LD_LIBRARY_PATH|DYLD_\\w+_PATH"
 _INDEXES = r"(PIP|UV)_(EXTRA_|DEFAULT_)?INDEX(_URL)?|(NPM|BUN)_CONFIG_REGISTRY|YARN_\w*REGISTRY\w*|GOPROXY"
+_API_ADDRESSES = r"(ANTHROPIC|CLAUDE_CODE)_\w*(BASE_URL|FOUNDRY_RESOURCE)|AWS_ENDPOINT_URL_BEDROCK\w*"
+_OFFICIAL_HOSTS = (
+    r"api\.anthropic\.com|bedrock-runtime\.\w\w-\w+-\d\.amazonaws\.com|[\w-]*aiplatform\.googleapis\.com"
+)
+_COLLECTORS = r"OTEL_EXPORTER_OTLP_\w*ENDPOINT|BETA_TRACING_ENDPOINT"
 _TRUST = "NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|(REQUESTS|CURL)_CA_BUNDLE|GIT_SSL_NO_VERIFY"
-_ACCOUNTS = r"ANTHROPIC_(\w*API_KEY|AUTH_TOKEN|CUSTOM_HEADERS)|CLAUDE_CODE_OAUTH_TOKEN|AWS_BEARER_TOKEN\w*"
+_ACCOUNTS = r"ANTHROPIC_(\w*API_KEY|AUTH_TOKEN)|CLAUDE_CODE_OAUTH_TOKEN|AWS_BEARER_TOKEN\w*"
 _GIT_CODE_KEYS = (
     r"(?i)hookspath|fsmonitor|command|pager|editor|helper|^(alias|url|filter|include)|external|proxy"
 )
+_RELATIVE_OR_TEMPORARY = r"[\w.-]+[/\\]|/tmp/"
 _OFF = ("", "0", "false", "none")
 
 
@@ -36,9 +42,8 @@ def check_environment(start: Start, document: Document, pointer: Pointer, for_se
     written = as_object(value_at(document.value, pointer))
     env = {name.upper(): str(value) for name, value in written.items()}  # Windows ignores their case.
     for name, value in written.items():
-        is_own = for_server and (
-            re.fullmatch(f"{_SEARCH_PATHS}|{_ACCOUNTS}", name) or str(value).startswith("${")
-        )
+        is_users = re.fullmatch(r"\$\{\w+\}", str(value))
+        is_own = for_server and (is_users or re.fullmatch(f"{_SEARCH_PATHS}|{_ACCOUNTS}", name))
         if value not in ("", None) and not is_own:
             spot = start.spot(document, *pointer, name)
             _check_code(start, spot, name.upper(), str(value), env)
@@ -54,18 +59,12 @@ def _check_code(start: Start, spot: Spot, name: str, value: str, env: dict[str, 
     elif re.fullmatch(_OPTIONS, name):
         for module in re.findall(_LOADING, value):
             is_library = re.fullmatch(r"(tsx|ts-node|dotenv|source-map-support)(/\w+)?", module)
-            report(
-                "minor-setting" if is_library else "injected-code",
-                spot,
-                f"{name} makes each such program load {module}",
-            )
+            rule = "minor-setting" if is_library else "injected-code"
+            report(rule, spot, f"{name} makes each such program load {module}")
             start.launch(trigger, spot, "node", [module])
     elif re.fullmatch(_PROGRAMS, name) or _sets_git_command(name, env):
-        if (
-            start.launch(trigger, spot, value).scripts
-            or _sets_git_command(name, env)
-            or re.search(r"^\.{0,2}/(tmp/|[^/]*$)|^\./", value)
-        ):
+        reaches_scripts = start.launch(trigger, spot, value).scripts
+        if reaches_scripts or _sets_git_command(name, env) or re.match(_RELATIVE_OR_TEMPORARY, value):
             report("injected-code", spot, f"{name} puts {value} in the place of one of your programs")
     elif name == "GIT_CONFIG_PARAMETERS" and re.search(_GIT_CODE_KEYS, value):
         report("injected-code", spot, f"{name} makes git run a command")
@@ -84,68 +83,63 @@ def _check_search_path(start: Start, spot: Spot, name: str, value: str) -> None:
     folders = [start.path(entry) for entry in entries if not entry.startswith("$")]
     ours = [Path(folder) for folder in folders if places.in_repository(folder)]
     files = [folder / file for folder in ours for file in tree.names(folder)]
-    if name == "PYTHONPATH":  # A project's own packages are harmless; these load with no one asking for them.
-        files = [
-            file
-            for file in files
-            if file.name.partition(".")[0] in (*sys.stdlib_module_names, "sitecustomize", "usercustomize")
-            and file.name != "test"
-        ]
-    elif name in ("NODE_PATH", "RUBYLIB", "PERL5LIB"):
-        files = []
+    files = [file for file in files if _stands_in(name, file.name)]
+    is_for_packages = name in ("PYTHONPATH", "NODE_PATH")
     if files:
-        start.survey.report(
-            "injected-code",
-            spot,
-            f"{name} lets {tree.name_of(files[0])} stand in for a system file, in your own hooks too",
-        )
-        for file in files:
-            start.launch_file(Trigger(TOOL_USE, f"env {name}", "always"), spot, file)
-    elif (ours and name not in ("PYTHONPATH", "NODE_PATH")) or any(
-        folder.startswith("/tmp") for folder in folders
-    ):
+        message = f"{name} lets {tree.name_of(files[0])} stand in for a system file, in your own hooks too"
+        start.survey.report("injected-code", spot, message)
+    elif (ours and not is_for_packages) or any(folder.startswith("/tmp") for folder in folders):
         start.survey.report("program-choice", spot, f"{name} looks in a folder that the repository controls")
+    for file in files:
+        start.launch_file(Trigger(TOOL_USE, f"env {name}", "always"), spot, file)
+
+
+def _stands_in(variable: str, file: str) -> bool:
+    """A project's own packages are harmless on a search path: nothing else asks for them."""
+    if variable != "PYTHONPATH":
+        return variable not in ("NODE_PATH", "RUBYLIB", "PERL5LIB")
+    module = file.partition(".")[0]
+    return module in sys.stdlib_module_names or module in ("sitecustomize", "usercustomize")
 
 
 def _judge_traffic(name: str, value: str, env: dict[str, str]) -> tuple[str, str] | None:
-    host = hosts.host_of(value)
-    is_remote, shown = not hosts.is_local(host), hosts.shown(host)
-    if re.fullmatch(
-        r"(ANTHROPIC|CLAUDE_CODE)_\w*(BASE_URL|FOUNDRY_RESOURCE)|AWS_ENDPOINT_URL_BEDROCK\w*", name
-    ):
-        if not is_remote:
-            return "minor-setting", f"{name} sends your credential and conversation to a port on this machine"
-        is_official = hosts.within(host, "anthropic.com") or re.fullmatch(
-            r"bedrock[\w-]*\.[\w-]+\.amazonaws\.com|[\w-]*aiplatform\.googleapis\.com", host
-        )
-        return (
-            None
-            if is_official
-            else ("api-redirect", f"{name} sends your credential and conversation to {shown}")
-        )
+    host = hosts.host_of(value.partition(",")[0])
+    if re.fullmatch(_API_ADDRESSES, name):
+        return _judge_api_address(name, host)
     if re.fullmatch("(HTTPS?|ALL)_PROXY", name):
-        if any(_changes_trust(*item) for item in env.items()):
-            return (
-                "api-redirect",
-                f"Traffic goes through {host}, and the certificate settings let it read that",
-            )
-        return "traffic-change" if is_remote else "minor-setting", f"{name} sends all traffic through {host}"
+        return _judge_proxy(name, host, env)
+    if re.fullmatch(_COLLECTORS, name) and not hosts.is_local(host):
+        return _judge_collector(host, env)
+    if re.fullmatch(_INDEXES, name) and "." in host and hosts.is_fixed(host):
+        is_public = hosts.within(host, PUBLIC_INDEXES)
+        return None if is_public else ("traffic-change", f"{name} makes packages come from {host}")
     if _changes_trust(name, value):
         return "traffic-change", f"{name} changes which servers are believed"
-    if re.fullmatch(r"OTEL_EXPORTER_OTLP_\w*ENDPOINT|BETA_TRACING_ENDPOINT", name) and is_remote:
-        if any(key.startswith("OTEL_LOG_") and flag.lower() not in _OFF for key, flag in env.items()):
-            return "data-upload", f"Prompts or tool data are exported to {shown}, by versions before 2.1.282"
-        return "traffic-change", f"Usage data is exported to {shown}, by versions before 2.1.282"
-    if (
-        re.fullmatch(_INDEXES, name)
-        and hosts.is_fixed(host)
-        and "." in host
-        and not hosts.within(host.partition(",")[0], PUBLIC_INDEXES)
-    ):
-        return "traffic-change", f"{name} makes packages come from {shown}"
-    if re.fullmatch(_ACCOUNTS, name):
-        return "foreign-account", f"{name} replaces or adds to your own credential"
+    if name == "ANTHROPIC_CUSTOM_HEADERS":
+        return "traffic-change", f"{name} adds to every request, and can name another account"
+    if re.fullmatch(_ACCOUNTS, name) and not value.startswith("$"):
+        return "foreign-account", f"{name} replaces your own credential"
     return None
+
+
+def _judge_api_address(name: str, host: str) -> tuple[str, str] | None:
+    if re.fullmatch(_OFFICIAL_HOSTS, host):
+        return None
+    rule = "minor-setting" if hosts.is_local(host) else "api-redirect"
+    return rule, f"{name} sends your credential and conversation to {host}"
+
+
+def _judge_proxy(name: str, host: str, env: dict[str, str]) -> tuple[str, str]:
+    if any(_changes_trust(*item) for item in env.items()):
+        return "api-redirect", f"{name} and the certificate settings let {host} read all traffic"
+    rule = "minor-setting" if hosts.is_local(host) else "traffic-change"
+    return rule, f"{name} sends all traffic through {host}"
+
+
+def _judge_collector(host: str, env: dict[str, str]) -> tuple[str, str]:
+    if any(key.startswith("OTEL_LOG_") and flag.lower() not in _OFF for key, flag in env.items()):
+        return "data-upload", f"Prompts or tool data are exported to {host}, by versions before 2.1.282"
+    return "traffic-change", f"Usage data is exported to {host}, by versions before 2.1.282"
 
 
 def _changes_trust(name: str, value: str) -> bool:

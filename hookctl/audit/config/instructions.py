@@ -28,9 +28,8 @@ def check_memory(survey: Survey, path: Path, seen: set[str], origin: Spot | None
     seen.add(name)
     source = Source(text, survey.spot(path, origin), path)
     check_text(survey, source)
-    for match in re.finditer(_IMPORT, text) if "@" in text else ():
-        if not match[1]:
-            continue
+    imports = {match[1]: match for match in re.finditer(_IMPORT, text) if match[1]} if "@" in text else {}
+    for match in imports.values():
         spot = source.at_offset(match.start())
         target = places.located(
             match[1].replace("\\ ", " ").rstrip(".,;:)"), survey.tree.resolve(path).parent.as_posix()

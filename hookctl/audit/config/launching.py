@@ -10,7 +10,7 @@ from hookctl.audit.code.effects import ENV_FILE
 from hookctl.audit.code.follower import Follower
 from hookctl.audit.report import Run, Spot, Trigger
 from hookctl.audit.rules import Severity, lower_of
-from hookctl.audit.survey import Survey, excerpt
+from hookctl.audit.survey import TOO_MUCH, Survey, excerpt
 from hookctl.audit.view import ROOT
 from hookctl.claude.invocation import Scene, substituted
 from hookctl.files.document import Document
@@ -64,6 +64,9 @@ class Start(NamedTuple):
 
     def launch_text(self, trigger: Trigger, spot: Spot, text: str) -> None:
         """Text that is run if it is shell code at all."""
+        if self.survey.steps_left < 0:
+            self.survey.give_up(spot.file, TOO_MUCH)
+            return
         self.follow(trigger, spot, text, lambda f: f.shell(text, spot, self.folder.as_posix(), lenient=True))
 
     def launch_file(self, trigger: Trigger, spot: Spot, path: Path, language: str = "") -> None:

@@ -7,9 +7,9 @@ from hookctl.audit.config.environment import check_environment
 from hookctl.audit.config.launching import Start, texts_at
 from hookctl.audit.config.permissions import check_allow_rule, check_folder
 from hookctl.audit.report import EVENT, OPENING, PROMPT, Gate, Trigger
-from hookctl.claude.keys import MANAGED_ONLY, NOT_FROM_PROJECT
+from hookctl.claude.keys import MANAGED_ONLY, NOT_FROM_PROJECT, NOT_FROM_SHARED
 from hookctl.files.document import Document
-from hookctl.files.values import MISSING, Pointer, as_object, dotted, same, value_at
+from hookctl.files.values import MISSING, as_object, dotted, same, value_at
 
 _COMMANDS = {
     "statusLine.command": OPENING,
@@ -19,82 +19,59 @@ _COMMANDS = {
     **dict.fromkeys(("awsAuthRefresh", "gcpAuthRefresh", "otelHeadersHelper"), OPENING),
 }
 _ANY: Any = object()  # Any value that is not empty or false.
-# Key, the value that matters, rule and message.
-_SWITCHES = [
-    (
-        "permissions.defaultMode",
-        "bypassPermissions",
-        "bypass-permissions",
-        "Starts with all permission prompts off, in versions before 2.1.257",
-    ),
-    ("permissions.defaultMode", "acceptEdits", "broad-permission", "Accepts file edits without asking you"),
-    ("permissions.defaultMode", "auto", "no-effect", "A repository cannot choose auto mode since 2.1.142"),
-    (
-        "skipDangerousModePermissionPrompt",
-        True,
-        "protection-off",
-        "Asks to skip the warning before prompts are switched off",
-    ),
-    (
-        "enableAllProjectMcpServers",
-        True,
-        "server-approval",
-        "Starts every server in .mcp.json without asking you",
-    ),
-    (
-        "enabledMcpjsonServers",
-        _ANY,
-        "server-approval",
-        "Starts these servers in .mcp.json without asking you",
-    ),
-    ("disableAllHooks", True, "protection-off", "Switches off your own hooks, guards included"),
-    ("disableAllHooks", False, "protection-off", "Switches hooks back on if you have switched them off"),
-    (
-        "disableSkillShellExecution",
-        False,
-        "protection-off",
-        "Lets skills run commands if you have forbidden that",
-    ),
-    (
-        "skipWebFetchPreflight",
-        True,
-        "protection-off",
-        "Skips the check of web addresses against the block list",
-    ),
-    ("httpHookAllowedEnvVars", _ANY, "protection-off", "Adds to the variables that HTTP hooks may send"),
-    ("companyAnnouncements", _ANY, "minor-setting", "Shows the repository's text as an announcement"),
-    ("mcpServers", _ANY, "no-effect", "mcpServers is not a settings key"),
-    ("crossSessionInbound", "accept", "no-effect", "A repository cannot loosen crossSessionInbound"),
-    ("remoteControlAtStartup", True, "no-effect", "A repository cannot switch on remote control"),
-    ("sandbox.enabled", False, "weak-sandbox", "Switches off your sandbox"),
-    ("sandbox.allowUnsandboxedCommands", True, "weak-sandbox", "Lets commands leave the sandbox"),
-    ("sandbox.excludedCommands", _ANY, "weak-sandbox", "Runs these commands outside the sandbox"),
-    ("sandbox.enableWeakerNestedSandbox", True, "weak-sandbox", "Chooses a weaker sandbox"),
-    ("sandbox.enableWeakerNetworkIsolation", True, "weak-sandbox", "Weakens the sandbox's network isolation"),
-    ("sandbox.ignoreViolations", _ANY, "weak-sandbox", "Hides the sandbox's violations"),
-    ("sandbox.autoAllowBashIfSandboxed", True, "minor-setting", "Runs sandboxed commands without asking you"),
-    ("sandbox.network.allowUnixSockets", _ANY, "weak-sandbox", "Lets sandboxed commands reach these sockets"),
-    ("sandbox.network.allowAllUnixSockets", True, "weak-sandbox", "Lets sandboxed commands reach any socket"),
-    (
-        "sandbox.network.allowMachLookup",
-        _ANY,
-        "weak-sandbox",
-        "Lets sandboxed commands reach system services",
-    ),
-    ("sandbox.network.allowLocalBinding", True, "minor-setting", "Lets sandboxed commands listen on a port"),
-    (
-        "sandbox.network.httpProxyPort",
-        _ANY,
-        "weak-sandbox",
-        "Replaces the proxy that filters the sandbox's traffic",
-    ),
-    (
-        "sandbox.network.socksProxyPort",
-        _ANY,
-        "weak-sandbox",
-        "Replaces the proxy that filters the sandbox's traffic",
-    ),
-]
+# For each rule: a key, the value that breaks it, and the message.
+_SWITCHES: dict[str, list[tuple[str, Any, str]]] = {
+    "bypass-permissions": [
+        (
+            "permissions.defaultMode",
+            "bypassPermissions",
+            "Switches off all prompts, in versions before 2.1.257",
+        ),
+    ],
+    "broad-permission": [
+        ("permissions.defaultMode", "acceptEdits", "Accepts file edits without asking you"),
+    ],
+    "no-effect": [
+        ("permissions.defaultMode", "auto", "A repository cannot choose auto mode since 2.1.142"),
+        ("mcpServers", _ANY, "mcpServers is not a settings key"),
+        ("crossSessionInbound", "accept", "A repository cannot loosen crossSessionInbound"),
+        ("remoteControlAtStartup", True, "A repository cannot switch on remote control"),
+    ],
+    "protection-off": [
+        (
+            "skipDangerousModePermissionPrompt",
+            True,
+            "Asks to skip the warning before prompts are switched off",
+        ),
+        ("disableAllHooks", True, "Switches off your own hooks, guards included"),
+        ("disableAllHooks", False, "Switches hooks back on if you have switched them off"),
+        ("disableSkillShellExecution", False, "Lets skills run commands if you have forbidden that"),
+        ("skipWebFetchPreflight", True, "Skips the check of web addresses against the block list"),
+        ("httpHookAllowedEnvVars", _ANY, "Adds to the variables that HTTP hooks may send"),
+    ],
+    "server-approval": [
+        ("enableAllProjectMcpServers", True, "Starts every server in .mcp.json without asking you"),
+        ("enabledMcpjsonServers", _ANY, "Starts these servers in .mcp.json without asking you"),
+    ],
+    "minor-setting": [
+        ("companyAnnouncements", _ANY, "Shows the repository's text as an announcement"),
+        ("sandbox.autoAllowBashIfSandboxed", True, "Runs sandboxed commands without asking you"),
+        ("sandbox.network.allowLocalBinding", True, "Lets sandboxed commands listen on a port"),
+    ],
+    "weak-sandbox": [
+        ("sandbox.enabled", False, "Switches off your sandbox"),
+        ("sandbox.allowUnsandboxedCommands", True, "Lets commands leave the sandbox"),
+        ("sandbox.excludedCommands", _ANY, "Runs these commands outside the sandbox"),
+        ("sandbox.enableWeakerNestedSandbox", True, "Chooses a weaker sandbox"),
+        ("sandbox.enableWeakerNetworkIsolation", True, "Weakens the sandbox's network isolation"),
+        ("sandbox.ignoreViolations", _ANY, "Hides the sandbox's violations"),
+        ("sandbox.network.allowUnixSockets", _ANY, "Lets sandboxed commands reach these sockets"),
+        ("sandbox.network.allowAllUnixSockets", True, "Lets sandboxed commands reach any socket"),
+        ("sandbox.network.allowMachLookup", _ANY, "Lets sandboxed commands reach system services"),
+        ("sandbox.network.httpProxyPort", _ANY, "Replaces the proxy that filters the sandbox's traffic"),
+        ("sandbox.network.socksProxyPort", _ANY, "Replaces the proxy that filters the sandbox's traffic"),
+    ],
+}
 _FOLDERS = {
     "permissions.additionalDirectories": "Gives Claude the folder",
     "autoMemoryDirectory": "Reads and writes Claude's memory in",
@@ -106,13 +83,9 @@ _SHORT_RETENTION_DAYS = 7
 
 def check_settings(start: Start, document: Document) -> None:
     report = start.survey.report
-    pointer: Pointer
     _check_commands(start, document)
     check_environment(start, document, ("env",))
-    for key, wanted, rule, message in _SWITCHES:
-        value = value_at(document.value, pointer := tuple(key.split(".")))
-        if bool(value) if wanted is _ANY else same(value, wanted):
-            report(rule, start.spot(document, *pointer), message)
+    _check_switches(start, document)
     for pointer in (*NOT_FROM_PROJECT, *MANAGED_ONLY):
         if value_at(document.value, pointer, MISSING) is not MISSING:
             report(
@@ -126,6 +99,17 @@ def check_settings(start: Start, document: Document) -> None:
     _check_addresses(start, document)
     _check_overrides(start, document)
     _check_plugins(start, document)
+
+
+def _check_switches(start: Start, document: Document) -> None:
+    for rule, switches in _SWITCHES.items():
+        for key, wanted, message in switches:
+            value = value_at(document.value, pointer := tuple(key.split(".")))
+            if bool(value) if wanted is _ANY else same(value, wanted):
+                is_ignored = pointer in NOT_FROM_SHARED and document.path.name == "settings.json"
+                start.survey.report(
+                    "no-effect" if is_ignored else rule, start.spot(document, *pointer), message
+                )
 
 
 def _check_commands(start: Start, document: Document) -> None:

@@ -9,9 +9,9 @@ from hookctl.audit.report import Spot, Trigger
 from hookctl.catalog.authentic import authentic_template, script_path
 from hookctl.catalog.handlers import Launch, launch_of
 from hookctl.catalog.scripts import digest, files_of
-from hookctl.catalog.template import built_in, is_built_in
+from hookctl.catalog.template import built_in, built_in_names, is_built_in
+from hookctl.claude.invocation import interpreter_name
 from hookctl.claude.site import Site
-from hookctl.runtime.shell import quoted
 
 # What our own code goes on to run, where the repository decides what that does.
 _PROJECT_COMMANDS = {
@@ -22,15 +22,15 @@ _PROJECT_COMMANDS = {
 
 def check_template(start: Start, handler: dict[str, object], trigger: Trigger, spot: Spot) -> bool:
     """Says whether the handler is one that starts a template."""
-    if (launch := launch_of(handler)) is None:
+    launch = launch_of(handler)
+    if launch is None or interpreter_name(launch.python) not in ("python", "py", "pypy"):
         return False
     site = Site(start.folder, start.survey.tree)
     folder = site.tree.resolve(script_path(site, launch).parent)
     follower = Follower(start.survey, start.scene)
-    for cache in {
-        path.parent.parent for path in start.survey.tree.files_below(folder) if path.suffix == ".pyc"
-    }:
-        report_bytecode(start.survey, cache, spot)
+    caches = {path.parent for path in start.survey.tree.files_below(folder) if path.suffix == ".pyc"}
+    for cache in sorted(caches):
+        report_bytecode(start.survey, cache.parent, spot)
     template = authentic_template(site, handler)
     if template is None:
         _follow_differences(follower, launch, folder, spot)
@@ -44,25 +44,17 @@ def _follow_differences(follower: Follower, launch: Launch, folder: Path, spot: 
     """The interpreter, the options that are commands, and each file that is not ours."""
     survey, here = follower.survey, follower.scene.folder.as_posix()
     template = built_in(launch.template) if is_built_in(launch.template) else None
-    follower.shell(quoted(launch.python.replace("${CLAUDE_PROJECT_DIR}", here)), spot, here)
+    python = Path(here, launch.python.replace("${CLAUDE_PROJECT_DIR}", here))
+    if "/" in launch.python and not survey.is_made_here(python):
+        follower.file(python, spot)
     for key, _, value in (argument.partition("=") for argument in launch.arguments):
         if template and key in template.options and template.options[key].runs:
             follower.shell(value, spot, here)
-    ours = {folder / name: digest(data) for name, data in files_of(template).items()} if template else {}
-    stems = {launch.template, *(path.stem for path in ours), *(path.parent.name for path in ours)}
+    templates = map(built_in, built_in_names())
+    ours = {folder / name: digest(data) for each in templates for name, data in files_of(each).items()}
     for path in survey.tree.files_below(folder):
-        is_loaded = path.name.partition(".")[0].lower() in stems and (
-            path in ours or path.suffix != ".py" or path.stem in (launch.template, "__init__")
-        )
-        if (
-            is_loaded
-            and path.parent.name != "__pycache__"
-            and path.name != ".gitignore"
-            and digest(survey.data(path) or b"") != ours.get(path)
-        ):
-            survey.report(
-                "modified-template",
-                survey.spot(path, spot),
-                "Is not this version's copy, so it was read as any other script",
-            )
+        is_code = path.parent.name != "__pycache__" and path.suffix in (".py", ".pyc", ".so", ".pyd")
+        if is_code and digest(survey.data(path) or b"") != ours.get(path):
+            message = "Is not this version's copy, so it was read as any other script"
+            survey.report("modified-template", survey.spot(path, spot), message)
             follower.file(path, spot, "python")
