@@ -138,7 +138,7 @@ def _only(site: Site, entry: Entry) -> list[str]:
     """The options with which `hookctl test` runs this hook alone, and need not ask about it."""
     setup = load(site._replace(start=writing_root(site)))
     hooks = [hook for hook in setup.hooks if entry_of(hook) == entry][-1:]
-    vetting = vet(setup, hooks)
+    vetting = vet(setup, hooks, {})
     return [
         *(["-C", str(setup.site.start)] if setup.site.start != site.start else []),
         *(word for hook in hooks for word in ("--hook", hook.id)),

@@ -17,9 +17,7 @@ CASES = [
 
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
-def test_case(box, case, request):
-    if case["name"] == "risk-ifs":
-        request.applymarker(pytest.mark.xfail(reason="the shell parser does not split words at ${IFS}"))
+def test_case(box, case):
     box.write(case["files"])
     findings = audit(box).report.findings
     if case["severity"] is None:

@@ -98,6 +98,8 @@ class Expander:
                     if place or value[0].isspace():
                         fields.append(_Field())
                     fields[-1].add(piece, False, value)
+                if value[-1:].isspace():
+                    fields.append(_Field())
         return [field for field in fields if field.pieces]
 
     def _with_home(self, parts: list[Part]) -> list[Part]:

@@ -17,7 +17,7 @@ _SET_BY_THE_SHELL = ("$", "!", "?", "#", "-", "_", "RANDOM", "UID", "EUID", "PPI
 class Variables:
     def __init__(self, environment: Mapping[str, str]) -> None:
         self._environment = environment
-        self._layers: list[dict[str, list[Value]]] = [{}]
+        self._layers: list[dict[str, list[Value]]] = [{"IFS": [[Arg(" \t\n")]]}]
         self.choice = 0  # Which of a variable's possible values `get` gives.
         self.choices = 1  # The most values that `get` has had to choose from.
 
