@@ -53,7 +53,7 @@ def test_a_page_s_session_prints_what_it_shows(box, name):
             re.sub(r" *[\d.]+ ms", " ms", " ".join(text.split())) for text in (shown, done.stdout)
         )
         assert re.fullmatch(".*".join(re.escape(part.strip()) for part in expected.split("...")), printed), (
-            line
+            done.stdout
         )
         assert done.returncode != 2 or "..." not in shown, done.stdout
 

@@ -115,8 +115,8 @@ def _visit_all(names: list[str], request: "Request") -> list["Outcome"]:
         *columns, console=RichConsole(stderr=True), transient=True, disable=not sys.stderr.isatty()
     )
     with progress, ThreadPoolExecutor(_WORKERS) as pool:
-        futures = [pool.submit(visit, name, request) for name in names]
         try:
+            futures = [pool.submit(visit, name, request) for name in names]
             list(progress.track(as_completed(futures), len(futures)))
         except KeyboardInterrupt:
             pool.shutdown(wait=False, cancel_futures=True)

@@ -45,7 +45,7 @@ def _show_finding(out: Console, finding: Finding, other_lines: list[int]) -> Non
 
 
 def _show_summary(out: Console, report: Report) -> None:
-    counts = Counter(finding.severity for finding in report.findings)
+    counts: Counter[str] = Counter(finding.severity for finding in report.findings)
     parts = [counted(counts[severity], severity) for severity in _MARKS if counts[severity]]
     silenced = f" {report.silenced:,} silenced." if report.silenced else ""
     checked = (

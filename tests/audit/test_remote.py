@@ -1,6 +1,7 @@
 import random
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -95,7 +96,9 @@ def test_a_missing_repository_is_an_error(box, server):
 def test_ctrl_c_ends_the_fetches_and_leaves_nothing_behind(box, server):
     server.stalled = True
     command = [HOOKCTL, "audit", f"{server.url}/a", f"{server.url}/b"]
-    with subprocess.Popen(command, env=box.env, cwd=box.home) as process:
+    # A background job inherits an ignored SIGINT.
+    hears_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, env=box.env, cwd=box.home, preexec_fn=hears_ctrl_c) as process:
         assert server.asked.wait(30)
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130

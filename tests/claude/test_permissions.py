@@ -4,7 +4,8 @@ from hookctl.claude.permissions import rule_flaw
 from tests.support.settings import PROJECT
 
 RULES = {
-    "allow": "WebFetch(*) WebFetch(a.com) WebFetch(domain:*) WebSearch(*) WebSearch(a*) mcp__* mcp__a__* mcp__a(b) "
+    "allow": "WebFetch(*) WebFetch(a.com) WebFetch(domain:*) WebSearch(*) WebSearch(a*) "
+    "mcp__* mcp__a__* mcp__a(b) "
     "Bash(:*) Bash(a:*) Bash() Bash(a)b Bash(a(b) Grep(a:*) Glob(a:*) Read(a:*) B* bash read_file Skill(a:*)",
     "deny": "mcp__a(c:d) mcp__a__b(c:d) mcp__a__b(c) b* * mcp__*",
 }
