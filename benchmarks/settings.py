@@ -1,6 +1,7 @@
 """Reading and changing settings: an ordinary setup, a heavy one, and a file at Claude Code's limit."""
 
 import json
+import sys
 from functools import partial
 
 from benchmarks.measure import Command, Comparison, hookctl
@@ -16,6 +17,7 @@ CHANGING = {
     "remove rm-guard": "undo",
     "disable rm-guard": "undo",
     "move rm-guard --to local": "undo",
+    "move edit-log --to local": "undo",
     "set model haiku": "undo",
     "unset model": "undo",
     "apply patch.json": "undo",
@@ -51,6 +53,12 @@ def large_file(line, share, box):
     return Comparison(command(box, line), milliseconds=2000, megabytes=200, runs=3)
 
 
+def library_floor(box):
+    """What a command that edits the record pays before any of hookctl's own code."""
+    imports = "import typer, tomllib, tomlkit, jsonpatch, platformdirs, hashlib, json"
+    return Comparison(Command(imports, [sys.executable, "-c", imports]), hookctl("--version"))
+
+
 def against_the_peer(box):
     lay_out(box, ORDINARY)
     peer = from_pypi("cc-janitor", "cc-janitor==0.5.2", "click")
@@ -59,6 +67,7 @@ def against_the_peer(box):
 
 CASES = {
     "list, against the peer": against_the_peer,
+    "importing the libraries alone": library_floor,
     **{line: partial(ordinary, line) for line in [*READING, "templates", "templates --json", *CHANGING]},
     **{f"{line}, heavy": partial(heavy, line, HEAVY) for line in [*READING, "disable rm-guard"]},
     **{f"{line}, 10 x heavy": partial(heavy, line, TEN_TIMES) for line in READING},

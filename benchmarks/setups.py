@@ -1,7 +1,12 @@
 """Generated Claude Code setups of several sizes."""
 
+import shlex
+import tempfile
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
+from tests.support.sandbox import Sandbox
 from tests.support.settings import LOCAL, PROJECT, USER, command, hooks
 
 EVENTS = ("PreToolUse", "PostToolUse", "Stop", "SessionStart", "UserPromptSubmit")
@@ -35,8 +40,17 @@ def lay_out(box, size):
     for number in range(size.skills):
         text = SKILL.format(name=f"skill-{number}", hooks=SKILL_HOOKS * (number % 10 == 0))
         box.write({f"project/.claude/skills/skill-{number}/SKILL.md": text})
-    box.write({f"project/src/{number // 100}/{number}.py": "" for number in range(size.files)})
-    box.sh("git init -q")
+    box.sh(f"cp -al {shlex.quote(_repository(size.files).name)}/project/. .; git status --short > /dev/null")
+
+
+@cache
+def _repository(files):
+    """Made once, and linked into each sandbox."""
+    folder = tempfile.TemporaryDirectory(prefix="benchmark-")
+    box = Sandbox(Path(folder.name))
+    box.write({f"project/src/{number // 100}/module_{number}.py": "" for number in range(files)})
+    box.commit()
+    return folder
 
 
 def settings(scope, hook_count, rule_count=20):

@@ -157,7 +157,8 @@ def _check_raw_text(start: Start, document: JsonDocument) -> None:
 def _note_problems(start: Start, problems: list[Problem]) -> None:
     for problem in problems:
         spot = start.top_of(problem.document.path)._replace(line=problem.position.line)
-        if problem.effect == "unread":
+        # Claude Code's YAML parser is not ours, and may read what ours cannot.
+        if problem.effect == "unread" or problem.kind == "invalid-frontmatter":
             start.survey.give_up(spot.file, problem.message)
         elif problem.document.fault and spot.file not in start.survey.tree.unread:
             start.survey.report("no-effect", spot, f"Claude Code cannot load this file: {problem.message}")

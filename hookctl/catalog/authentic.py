@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from hookctl.catalog.handlers import Launch, launch_of
-from hookctl.catalog.scripts import digest, files_of
+from hookctl.catalog.scripts import files_of, normalised
 from hookctl.catalog.targets import PROJECT_DIR
 from hookctl.catalog.template import PYTHON, Template, built_in, is_built_in
 from hookctl.claude.site import Site
@@ -34,16 +34,18 @@ def authentic_template(site: Site, handler: object) -> Template | None:
             return None
     folder = script_path(site, launch).parent
     files = {name: content for name, content in files_of(template).items() if name.endswith(".py")}
-    intact = all(_digest_at(site.tree, folder / name) == digest(content) for name, content in files.items())
+    intact = all(
+        _content_at(site.tree, folder / name) == normalised(content) for name, content in files.items()
+    )
     return template if intact and not _shadowed(site.tree, folder, set(files)) else None
 
 
-def _digest_at(tree: Tree, path: Path) -> str | None:
+def _content_at(tree: Tree, path: Path) -> bytes | None:
     try:
         content = tree.read(path, MAX_BYTES)
     except Unreadable:
         return None
-    return None if content is None else digest(content)
+    return content and normalised(content)
 
 
 def _shadowed(tree: Tree, folder: Path, names: set[str]) -> bool:

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from hookctl.catalog.handlers import Entry
 from hookctl.catalog.hook_table import Slot
-from hookctl.catalog.rehoming import Rehoming, mentions
 from hookctl.catalog.scope_edit import ScopeEdit
 from hookctl.catalog.script_folder import check_inside
 from hookctl.catalog.scripts import files_of
@@ -37,7 +36,7 @@ def move_all(plan: Plan, site: Site, choices: list[Choice], target: Target) -> N
     for source in sources.values():
         source.finish()
     files = [path for other in targets_in_reach(site) for path in (other.settings, other.record)]
-    for source in sources.values():
+    for source in (source for source in sources.values() if copied[source.target]):
         # The destination now names the copies, but any hook that it had before may name an original.
         texts = (
             DISK.read(path, 8 * MAX_BYTES) if path in (target.settings, target.record) else plan.read(path)
@@ -69,6 +68,8 @@ def _move_template(source: ScopeEdit, destination: ScopeEdit, name: str) -> None
 
 def _move_hook(source: ScopeEdit, destination: ScopeEdit, slots: list[Slot]) -> list[Path]:
     """Move a hand-written hook and its exact copies. Returns the files that were copied along."""
+    from hookctl.catalog.rehoming import Rehoming  # It brings the shell parser, unneeded for a template.
+
     slot = slots[0]
     for _, flaw in handler_flaws(slot.handler):
         raise HookctlError(f"this hook is malformed: {flaw}", "Mend it first; `hookctl doctor` says how.")
@@ -89,6 +90,8 @@ def _move_hook(source: ScopeEdit, destination: ScopeEdit, slots: list[Slot]) -> 
 
 def _clear_away(source: ScopeEdit, copied: list[Path], settings: str) -> None:
     """Delete the copied files from the source's hooks folder, unless something there may need them."""
+    from hookctl.catalog.rehoming import mentions
+
     plan, folder = source.plan, source.target.hooks
     leaving = [path for path in dict.fromkeys(copied) if path.is_relative_to(folder)]
     staying = (

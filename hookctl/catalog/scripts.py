@@ -1,6 +1,5 @@
 """The files that an installed template consists of, named relative to its `hookctl` folder."""
 
-import hashlib
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -47,9 +46,15 @@ def with_imports(names: Iterable[str], read: Callable[[str], bytes | None]) -> d
     return {name: content for name, content in sorted(files.items()) if content is not None}
 
 
-def digest(content: bytes) -> str:
+def normalised(content: bytes) -> bytes:
     """Line ends do not count: git may have changed them on checkout."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+    return content.replace(b"\r\n", b"\n")
+
+
+def digest(content: bytes) -> str:
+    from hashlib import sha256  # Only writing commands need it, and it is slow to import.
+
+    return sha256(normalised(content)).hexdigest()[:16]
 
 
 @cache

@@ -1,5 +1,6 @@
 """Skills, commands and subagents: Markdown files whose frontmatter may declare hooks."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -107,7 +108,7 @@ def _why_off(extension: Extension, merged: Merged, trust: Trust) -> str:
 def _hooks_of(extension: Extension, off: str, is_main: bool, problems: list[Problem]) -> list[Hook]:
     kind, name, document, level, plugin = extension
     if fault := fault_of(document, "invalid-frontmatter"):
-        if fault.effect == "unread" or "\nhooks:" in f"\n{document.header}":
+        if fault.effect == "unread" or re.search(r"(?m)^[ {\"']*hooks[ \"']*:", document.header):
             problems.append(fault)
         return []
     declarations, own = read_hooks(document, ("hooks",))

@@ -11,6 +11,7 @@ from hookctl.editing.journal import Change, FileChange, Journal, digest, fingerp
 from hookctl.editing.plan import Plan, Step
 from hookctl.errors import HookctlError
 from hookctl.files.tree import DISK
+from hookctl.runtime.locking import Lock
 
 _ATTEMPTS = 5
 _LOCK_SECONDS = 60
@@ -47,14 +48,12 @@ def transact(
 
 @contextmanager
 def _locked(state: Path) -> Iterator[None]:
-    from filelock import FileLock, Timeout
-
     try:
         state.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(state / "lock").acquire(timeout=_LOCK_SECONDS, poll_interval=0.01):
+        with Lock(str(state / "lock"), time.monotonic() + _LOCK_SECONDS, "another hookctl is still writing"):
             yield
-    except Timeout:
-        raise HookctlError("another hookctl is still writing", "Try again when it has ended.") from None
+    except TimeoutError as error:
+        raise HookctlError(str(error), "Try again when it has ended.") from None
     except OSError as error:
         path = Path(error.filename or state)
         remedy = "Nothing was changed."

@@ -83,6 +83,8 @@ class Markdown(Document):
                 mark = getattr(error, "problem_mark", None)
                 offset = self._offset_of(mark.line, mark.column) if mark else 0
                 problem = getattr(error, "problem", None) or "it holds a control character"
+                if "nesting depth" in problem:  # libyaml looks ahead, and so meets its own limit first.
+                    return None, Fault(TOO_DEEP, ours=True)
                 fault = Fault(f"the frontmatter is not valid YAML: {problem}", offset)
             else:
                 self._marks = builder.marks

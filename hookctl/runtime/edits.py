@@ -14,7 +14,7 @@ from hookctl.runtime.project import (
     start_folder,
 )
 from hookctl.runtime.reports import brief, plain
-from hookctl.runtime.state import Lock
+from hookctl.runtime.state import lock_for
 from hookctl.runtime.workplace import Workplace
 
 TYPE_CHECKING = False
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hookctl.runtime.hook import Answer, Call
+    from hookctl.runtime.locking import Lock
 
 SCRIPT_SUFFIXES = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
 
@@ -55,7 +56,7 @@ class Edit(Workplace):
 
     def lock(self) -> Lock:
         """Hooks on one event run at once. Whichever rewrites the file holds this meanwhile."""
-        return Lock(self.path, self.env, self.deadline)
+        return lock_for(self.path, self.env, self.deadline)
 
     def content(self) -> bytes:
         with open(self.path, "rb") as file:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import stat
-import sys
 import time
+
+from hookctl.runtime.locking import Lock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,40 +36,9 @@ def is_first(env: Mapping[str, str], *about: object) -> bool:
     return True
 
 
-class Lock:
-    """Held by one hook at a time for a path. The system releases it if the hook is killed."""
-
-    def __init__(self, path: str, env: Mapping[str, str], deadline: float) -> None:
-        self.path = path
-        self.file = state_path(env, "lock", path)
-        self.deadline = deadline
-
-    def __enter__(self) -> None:
-        self.descriptor = os.open(self.file, os.O_CREAT | os.O_WRONLY, 0o600)
-        while not _try_to_lock(self.descriptor):
-            if time.monotonic() > self.deadline:
-                os.close(self.descriptor)
-                raise TimeoutError(f"another hook is still working on {self.path}")
-            time.sleep(0.005)
-        os.utime(self.file)
-
-    def __exit__(self, *_: object) -> None:
-        os.close(self.descriptor)
-
-
-def _try_to_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    return True
+def lock_for(path: str, env: Mapping[str, str], deadline: float) -> Lock:
+    """Held by one hook at a time for a path."""
+    return Lock(state_path(env, "lock", path), deadline, f"another hook is still working on {path}")
 
 
 def _private_folder(env: Mapping[str, str]) -> str:

@@ -8,7 +8,7 @@ import time
 from hookctl.runtime.edits import written_path
 from hookctl.runtime.project import checkout_of, git_folders_of, read_text, shown_path, start_folder
 from hookctl.runtime.reports import attempt, plain
-from hookctl.runtime.state import Lock
+from hookctl.runtime.state import lock_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def record(call: Call, path: str) -> Answer:
     )
     line = "\t".join(map(plain, fields)) + "\n"
     os.makedirs(os.path.dirname(log), exist_ok=True)
-    with Lock(log, os.environ, time.monotonic() + SECONDS):
+    with lock_for(log, os.environ, time.monotonic() + SECONDS):
         keep_out_of_git(project)
         append(log, line.encode("utf-8", "backslashreplace"), max(int(call.text("kilobytes") or 0), 1) * 1024)
     return None

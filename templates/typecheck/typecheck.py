@@ -6,7 +6,7 @@ import os
 
 from hookctl.runtime.checking import check_file
 from hookctl.runtime.project import has_sign, read_text
-from hookctl.runtime.state import Lock, state_path
+from hookctl.runtime.state import lock_for, state_path
 from hookctl.runtime.tools import find_own_tool
 from hookctl.runtime.workplace import json_report, tool_failure
 
@@ -90,7 +90,7 @@ def tsc_errors(edit: Edit, project: str) -> list[str] | None:
     folder = os.path.dirname(project)
     cache = state_path(edit.env, "tsc", project)
     options = ["--noEmit", "--pretty", "false", "--listFiles", "--incremental", "--tsBuildInfoFile", cache]
-    with Lock(project, edit.env, edit.deadline):
+    with lock_for(project, edit.env, edit.deadline):
         done = edit.run(
             ["vue-tsc" if edit.owns("vue-tsc") else "tsc", "--project", project, *options], folder
         )

@@ -22,6 +22,21 @@ UNREAD = {
         ".claude/commands/a.md",
         "expands",
     ),
+    "deep yaml": (
+        {"project/.claude/commands/a.md": f"---\nhooks:\n  a: {'[' * 3000}{']' * 3000}\n---\n"},
+        ".claude/commands/a.md",
+        "nested",
+    ),
+    "odd yaml": (
+        {"project/.claude/commands/a.md": "---\nhooks:\n  a: \x7f\n---\n"},
+        ".claude/commands/a.md",
+        "not valid YAML",
+    ),
+    "self-starting": (
+        {SETTINGS: hook("sh a.sh"), "project/a.sh": "".join(f"sh a.sh {n} $1\n" for n in range(50))},
+        "a.sh",
+        "keeps starting itself",
+    ),
     "deep json": ({"project/.mcp.json": "[" * 50_000}, ".mcp.json", "nested"),
     "deep code": ({SETTINGS: hook("node a.js"), "project/a.js": "(" * 50_000}, "a.js", "nested"),
     "deep shell": ({SETTINGS: hook("sh a.sh"), "project/a.sh": "$(" * 5_000}, "a.sh", "nested"),

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from hookctl.runtime.state import Lock, is_first, state_path
+from hookctl.runtime.state import is_first, lock_for, state_path
 
 
 def test_a_session_id_never_becomes_part_of_a_path(box):
@@ -27,7 +27,7 @@ def test_old_notes_are_forgotten_and_recent_ones_kept(box):
 
 def test_a_lock_gives_up_at_its_deadline_and_is_free_after_use(box):
     def lock():
-        return Lock("a.py", box.env, time.monotonic())
+        return lock_for("a.py", box.env, time.monotonic())
 
     with lock(), pytest.raises(TimeoutError, match=r"still working on a\.py"), lock():
         pass

@@ -21,6 +21,7 @@ from hookctl.runtime.patterns import is_glob, matches
 from hookctl.runtime.shell import Arg, Command
 
 MAX_HOPS = 24
+_MAX_REENTRIES = 2
 _MAX_RETRIED_LINES = 2000
 _STEPS_TO_START = 50
 _LANGUAGES = {
@@ -45,7 +46,7 @@ class Follower:
         self.printed = NO_MARKS  # Of the last command that was read.
         self.functions: dict[str, Marks] = {}  # What the shell functions of sourced files print.
         self._seen: set[object] = set()
-        self._hops = 0
+        self._chain: list[str] = []  # The files that are being read, outermost first.
 
     def shell(self, text: str, spot: Spot, folder: str, lenient: bool = False) -> None:
         """Follow a command line. With `lenient`, it may not be shell code at all, and that is not noted."""
@@ -98,7 +99,7 @@ class Follower:
         key = (code.path or code.text, code.command.folder, tuple(code.arguments), self.given)
         if source is None or not self.is_new(key):
             return
-        with self.hop(source.spot) as may_go_on:
+        with self.hop(source.spot, is_script=code.path is not None) as may_go_on:
             if may_go_on:
                 self._read(code, source)
 
@@ -129,15 +130,19 @@ class Follower:
         return is_new
 
     @contextmanager
-    def hop(self, spot: Spot) -> Iterator[bool]:
+    def hop(self, spot: Spot, is_script: bool = False) -> Iterator[bool]:
         """Gives False, and notes the file as unread, past a limit."""
-        if self._hops >= MAX_HOPS:
-            self.survey.give_up(spot.file, f"it is more than {MAX_HOPS} scripts deep")
-        elif self.survey.steps_left <= 0:
-            self.survey.give_up(spot.file, TOO_MUCH)
-        self._hops += 1
-        yield self._hops <= MAX_HOPS and self.survey.steps_left > 0
-        self._hops -= 1
+        limits = {
+            f"it is more than {MAX_HOPS} scripts deep": len(self._chain) >= MAX_HOPS,
+            "it keeps starting itself in new ways": is_script
+            and self._chain.count(spot.file) >= _MAX_REENTRIES,
+            TOO_MUCH: self.survey.steps_left <= 0,
+        }
+        if reason := next((reason for reason, passed in limits.items() if passed), None):
+            self.survey.give_up(spot.file, reason)
+        self._chain.append(spot.file if is_script else "")
+        yield reason is None
+        self._chain.pop()
 
     def open(self, path: Path, origin: Spot) -> Source | None:
         """A file that is about to run, unless it is missing or is not text."""

@@ -74,7 +74,7 @@ def _check_agent(start: Start, extension: Extension, main_agent: object) -> None
         return
     fields = as_object(document.value)
     name = fields.get("name", extension.name)
-    if document.fault and document.fault.ours:
+    if document.fault and (document.fault.ours or "mcpServers" in document.header):
         start.survey.give_up(start.survey.tree.name_of(document.path), document.fault.message)
     check_servers(
         start, document, ("mcpServers",), Trigger(DEMAND, f"subagent {name}, MCP server", "trusted")

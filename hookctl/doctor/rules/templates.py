@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hookctl.catalog.authentic import script_path
 from hookctl.catalog.handlers import Launch, launch_of
-from hookctl.catalog.scripts import LAUNCHER, digest, files_of, script_name
+from hookctl.catalog.scripts import LAUNCHER, files_of, normalised, script_name
 from hookctl.catalog.template import built_in, is_built_in
 from hookctl.claude.hooks import Hook
 from hookctl.doctor.checkup import Checkup, position_of
@@ -40,5 +40,5 @@ def _needed_files(tree: Tree, name: str, script: Path) -> list[str]:
     except Unreadable:
         content = None
     files = files_of(built_in(name)) if content and is_built_in(name) else {}
-    ours = content and files and digest(files[script_name(name)]) == digest(content)
+    ours = content and files and normalised(files[script_name(name)]) == normalised(content)
     return [file for file in files if file.endswith(".py")] if ours else [script_name(name), LAUNCHER]

@@ -22,13 +22,17 @@ _OPENERS = ("(", "{", "if", "while", "until", "for", "select", "case", "function
 _CLOSERS = (")", "}", "then", "elif", "else", "fi", "do", "done", "esac", ";;")
 _TEST_OPERATORS = WORD_ENDS - {";"}
 _INDEX_CHARACTERS = NAME_CHARACTERS | frozenset("$\"'{}#@+-./")
+_latest: dict[tuple[str, int], Script] = {}  # Callers often parse a text, and then walk it.
 
 
 def parse(text: str, depth: int = 0) -> Script:
     """Parse a command line or a whole script. Raises `ParseError`."""
-    parser = _Parser(text, 0, depth, [])
-    script = parser.script()
-    script.bashisms = sorted(parser.bashisms)
+    if (script := _latest.get((text, depth))) is None:
+        parser = _Parser(text, 0, depth, [])
+        script = parser.script()
+        script.bashisms = sorted(parser.bashisms)
+        _latest.clear()
+        _latest[text, depth] = script
     return script
 
 
