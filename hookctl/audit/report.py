@@ -78,7 +78,8 @@ class Report(NamedTuple):
 
     @property
     def counts(self) -> dict[Severity, int]:
-        counted = Counter(finding.severity for finding in self.findings)
+        """Of the risks that were found. What was not read is counted apart."""
+        counted = Counter(finding.severity for finding in self.findings if finding.rule != "unread")
         return {severity: counted[severity] for severity in SEVERITIES}
 
     def fails(self, threshold: Severity) -> bool:

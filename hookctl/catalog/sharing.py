@@ -1,6 +1,7 @@
 """What must never go into the project's shared files: credentials, and paths of this machine."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from hookctl.catalog.targets import Target
@@ -8,7 +9,15 @@ from hookctl.errors import HookctlError
 from hookctl.files.values import compact
 from hookctl.masking import credentials_in, holds_credential
 
-_PERSONAL_FOLDER = re.compile(r"(?<![\w.}/~-])(?:/home/|/Users/|/root/|[A-Za-z]:[\\/]+Users[\\/])[^\s\"']*")
+_HOME_FOLDERS = r"(/mnt/[a-z]|/[a-z])?/(home|Users)/(?!linuxbrew|Shared)\w|[A-Za-z]:[\\/]+Users[\\/]"
+
+
+def machine_path_in(text: str, *own: Path | None) -> re.Match[str] | None:
+    """A path in anyone's home folder, or in one of this machine's `own` folders."""
+    folders = [rf"{re.escape(folder.as_posix())}(?![\w.-])" for folder in own if folder and folder.name]
+    return re.search(
+        rf"""(?<![\w.}})/~^-])(?<![\w}})]")({"|".join([_HOME_FOLDERS, *folders])})[^\s"']*""", text
+    )
 
 
 def check_shareable(target: Target, value: Any, holder: str) -> None:
@@ -29,16 +38,6 @@ def _check(target: Target, text: str, has_credential: bool, holder: str) -> None
     remedy = "The project's files are shared. {}, or use the local scope."
     if has_credential:
         raise HookctlError(f"{holder} a credential", remedy.format("Read it from a variable"))
-    folders = [
-        folder.as_posix()
-        for folder in (target.folder.parent, target.home)
-        if folder and folder.parent != folder
-    ]
-    own = (
-        re.search(rf"(?<![\w.}}/~-])(?:{'|'.join(map(re.escape, folders))})(?![\w.-])", text)
-        if folders
-        else None
-    )
-    if found := own or _PERSONAL_FOLDER.search(text):
+    if found := machine_path_in(text, target.folder.parent, target.home):
         advice = "Write it from $CLAUDE_PROJECT_DIR or $HOME"
         raise HookctlError(f"{holder} a path of this machine, {found[0]}", remedy.format(advice))

@@ -7,6 +7,7 @@ import typer
 
 from hookctl.catalog.handlers import Entry
 from hookctl.catalog.hook_table import Slot
+from hookctl.catalog.inventory import entry_of
 from hookctl.catalog.readiness import missing_tools, placement_notes, why_idle
 from hookctl.catalog.record import read_record
 from hookctl.catalog.scope_edit import ScopeEdit
@@ -15,6 +16,7 @@ from hookctl.catalog.template import Options, Template, named_template, parse_op
 from hookctl.claude.events import EVENTS
 from hookctl.claude.hook_syntax import Declaration
 from hookctl.claude.hooks import why_dead
+from hookctl.claude.loader import load
 from hookctl.claude.site import Site
 from hookctl.commands import completion
 from hookctl.commands.console import Console, can_prompt
@@ -167,7 +169,18 @@ def _add_command(site: Site, entry: Entry, scope: str, manner: Manner) -> None:
     def build(plan: Plan) -> None:
         added[target] = stage_command(site, ScopeEdit(plan, target), entry, scope)
 
-    _conclude(site, change(site, build, manner), manner, added, f"the {entry.event} hook")
+    plan = change(site, build, manner)
+    plan.notes += _obstacles(site, target, added[target][0].entry)
+    _conclude(site, plan, manner, added, f"the {entry.event} hook")
+
+
+def _obstacles(site: Site, target: Target, entry: Entry) -> list[str]:
+    """What `doctor` would say keeps a command from starting."""
+    from hookctl.doctor.examine import flaws_of
+
+    setup = load(site, settings_only=True)
+    added = [h for h in setup.hooks if h.origin.document.path == target.settings and entry_of(h) == entry]
+    return [f"{flaw.message} {flaw.remedy}" for flaw in flaws_of(setup, added)]
 
 
 def _finish(site: Site, edit: ScopeEdit, slots: list[Slot], scope: str) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hookctl.catalog.inventory import inventory
 from hookctl.catalog.record import Record, read_record
+from hookctl.claude.hooks import Hook
 from hookctl.claude.loader import Setup
 from hookctl.claude.site import Site
 from hookctl.doctor.checkup import Checkup
@@ -17,6 +18,10 @@ from hookctl.doctor.registry import RULES, Rule
 from hookctl.errors import HookctlError, suggest
 
 _ORDER = ("error", "warning", "note")
+_ABOUT_STARTING = (
+    *("dead-matcher", "dead-if", "missing-script", "missing-program", "not-executable"),
+    *("relative-path", "syntax-error", "bashism", "unknown-variable"),
+)
 
 
 class Report(NamedTuple):
@@ -37,6 +42,12 @@ def examine(site: Site, machine: Machine | None = None, scope: str | None = None
     kept = [finding for finding in wanted if not _is_silenced(finding, records, site)]
     findings = sorted([*kept, *_unknown_silences(records)], key=_order)
     return Report(checkup.setup, findings, len(wanted) - len(kept))
+
+
+def flaws_of(setup: Setup, hooks: list[Hook]) -> list[Flaw]:
+    """What keeps these hooks from starting, without looking at any other."""
+    checkup = Checkup(setup._replace(hooks=hooks), Machine(setup.site))
+    return [flaw for rule in RULES if rule.id in _ABOUT_STARTING for flaw in rule.check(checkup)]
 
 
 def _scope_of(file: Path, checkup: Checkup) -> str:

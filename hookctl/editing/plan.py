@@ -91,7 +91,9 @@ class Plan:
         """A settings file that can be edited without guessing. A missing one is `{}`."""
         document = self.document(path, self.read(path))
         if fault := fault_of(document):
-            remedy = "Mend it by hand; `hookctl doctor --fix` can remove trailing commas."
+            remedy = (
+                "Run `hookctl doctor --fix`." if "trailing comma" in fault.message else "Mend it by hand."
+            )
             if fault.effect == "dropped":
                 remedy = f"Claude Code ignores this whole file. {remedy}"
             raise HookctlError(fault.message, remedy, fault.position)

@@ -55,10 +55,10 @@ def test_a_teammate_without_the_journal_removes_it_as_cleanly(box):
 
 
 def test_a_custom_hook_prints_a_short_diff(box):
-    box.write({PROJECT: hooks("Stop", "one")})
-    assert box.ok("add", "--event", "Stop", "--command", "one", "--timeout", "5") == (
+    box.write({PROJECT: hooks("Stop", "true")})
+    assert box.ok("add", "--event", "Stop", "--command", "true", "--timeout", "5") == (
         ".claude/settings.json  changed\n"
-        '              "command": "one",\n'
+        '              "command": "true",\n'
         '+             "timeout": 5\n'
         "\n"
         "✓ Added the Stop hook to project settings.\n"
@@ -217,3 +217,36 @@ def test_a_team_s_own_template(box):
     assert box.fire("greet", "Stop").stdout == '{"systemMessage":"howdy all"}\n'
     box.write({"project/tools/greet/template.toml": manifest.replace("timeout", "timeot")})
     assert "timeot" in box.run("add", "./tools/greet").stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "note"),
+    [
+        (["-m", "bash", "-c", "true"], "Bash"),
+        (["-c", "no-such-tool --check"], "no-such-tool is not on PATH"),
+        (["-c", 'sh "$CLAUDE_PROJECT_DIR"/gone.sh'], "gone.sh does not exist"),
+    ],
+)
+def test_add_says_what_keeps_a_command_from_starting(box, args, note):
+    box.write({PROJECT: hooks("Stop", "another-missing-tool")})
+    [_, said] = box.ok("add", "-e", "PreToolUse", *args).split("\n! ")
+    assert note in said
+
+
+def test_older_variants_are_collapsed_even_without_their_other_keys(box):
+    box.ok("add", "edit-log")
+    wanted = read(box)
+    [group] = wanted["hooks"]["PostToolUse"]
+    stripped = {key: group["hooks"][0][key] for key in ("type", "command", "args")}
+    box.write(
+        {PROJECT: {"hooks": {"PostToolUse": [{"hooks": [stripped]}, {**group, "hooks": [stripped] * 2}]}}}
+    )
+    box.ok("add", "edit-log")
+    assert read(box) == wanted
+
+
+def test_a_link_into_a_read_only_store_installs_nothing(box):
+    box.write({"store/settings.json": "{}", USER: {"$symlink": box.root / "store/settings.json"}})
+    (box.root / "store").chmod(0o555)
+    assert "store: this is read-only" in box.run("add", "notify").stderr
+    assert list(box.snapshot(box.home / ".claude")) == ["settings.json"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hookctl.catalog.handlers import launch_of
+from hookctl.catalog.sharing import machine_path_in
 from hookctl.doctor.checkup import Checkup, is_shared
 from hookctl.doctor.finding import Flaw, shortened
 from hookctl.files.document import Document
@@ -12,7 +13,6 @@ from hookctl.files.values import Pointer, dotted, value_at
 from hookctl.masking import MASK, credentials_in, mask_value
 from hookctl.runtime.secrets import find_secrets
 
-_HOME_FOLDERS = r"(/mnt/[a-z]|/[a-z])?/(home|Users)/(?!linuxbrew|Shared)\w|[A-Za-z]:[\\/]+Users[\\/]"
 _COMPARED = r"(\bgrep [^;&|]*|(==|=~|\bin) \S*)$"  # A guard that names a path does not need it.
 _NOT_A_VALUE = r"(?i)your|example|change.?me|placeholder|xxxx|dummy|redacted|\.\.\.|\[|\\[swd]|\.\*|://|^/"
 _OTHER_COMMANDS = (("statusLine", "command"), ("fileSuggestion", "command"), ("apiKeyHelper",))
@@ -67,11 +67,9 @@ def _looks_generated(value: str) -> bool:
 
 def machine_path(checkup: Checkup) -> Iterator[Flaw]:
     site = checkup.site
-    own = [f"{re.escape(folder.as_posix())}/" for folder in (site.start, site.home) if folder and folder.name]
-    personal = rf"""(?<![\w.}})/~^-])(?<![\w}})]")({"|".join([_HOME_FOLDERS, *own])})[^\s"']*"""
     remedy = 'Start the path with "$CLAUDE_PROJECT_DIR", or keep this in .claude/settings.local.json.'
     for document, pointer, text in _shared_commands(checkup):
-        found = re.search(personal, text)
+        found = machine_path_in(text, site.start, site.home)
         if found and not re.search(_COMPARED, text[max(0, found.start() - 100) : found.start()]):
             message = f"{shortened(found[0])} is a path on one machine, so this fails for everyone else."
             yield Flaw(document.position(pointer), message, remedy)
