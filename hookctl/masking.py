@@ -8,9 +8,12 @@ from hookctl.runtime.secrets import find_secrets
 
 MASK = "********"
 _WORDS = r"key|token|secret|passw(?:or)?d|passphrase|pass|pwd|pat|credentials?|auth|authorization|cookie|dsn"
-# The word ends the name, so MAX_THINKING_TOKENS and apiKeyHelper are not credentials.
+_ABOUT_ONE = "FILE|PATH|DIR|URL|URI|ENDPOINT|HELPER|NAME|ID|TYPE|TTL|LIMIT|BUDGET|COUNT|LENGTH|ENABLED|EXPIR"
+# The word ends the name, so MAX_THINKING_TOKENS and apiKeyHelper are not credentials. In a variable's
+# name a plain qualifier may follow, as in AWS_BEARER_TOKEN_BEDROCK.
 _NAME = (
     rf"(?:(?i:(?<![a-z])(?:api|access|auth|secret|private|pg)?(?:{_WORDS}))"
+    rf"|(?<![A-Z])(?:TOKEN|SECRET|PASSWORD|API_KEY)(?:_(?!{_ABOUT_ONE})[A-Z0-9]{{1,20}}){{1,3}}"
     r"|(?<=[a-z])(?:Key|Token|Secret|Password))"
 )
 _SCHEME = r"(?:(?i:bearer|basic|token) +)?"
@@ -21,6 +24,7 @@ _FORMAT_HINT = re.compile(r"[\w+/-]{16}|://")
 # Text that must be present, and a pattern whose group is the credential.
 _AFTER_NAME = (
     ('"', rf'{_NAME}"\s*:\s*"{_SCHEME}((?:[^"\\]|\\.)+)"'),
+    ('"', rf'{_NAME}"\s*:\s*(\d+)'),
     ("=", rf"""{_NAME}=\\?["']{_SCHEME}([^"'\\]+)"""),
     ("=", rf"{_NAME}={_SCHEME}({_WORD}+)"),
     (":", rf"(?:(?i:authorization|cookie)|-{_NAME}): *{_SCHEME}({_WORD}{{6,}})"),
@@ -63,7 +67,7 @@ def mask_value(value: Any, key: object = "") -> Any:
         flags = (item if isinstance(item, str) and item[:2] == "--" else "" for item in ["", *value])
         return [mask_value(item, flag) for item, flag in zip(value, flags, strict=False)]
     if not isinstance(value, str):
-        return value
+        return MASK if type(value) is int and _names_secret(key) and _is_literal(str(value)) else value
     return MASK if _names_secret(key) and _is_literal(value) else mask_text(value)
 
 

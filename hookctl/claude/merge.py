@@ -99,8 +99,9 @@ class Merged:
             for child in self._children(source):
                 key = child.pointer[-1] if kind is dict else _identity(child.value)
                 children.setdefault(key, []).append(child)
-        if not children:
-            leaves.append(Leaf(pointer, sources[-1], sources[-2::-1]))
+        if not children:  # It is empty, or all that it holds is ignored.
+            emptied = [s._replace(value=kind()) if type(s.value) is kind else s for s in sources]
+            leaves.append(Leaf(pointer, emptied[-1], emptied[-2::-1]))
             return kind()
         if kind is dict:
             return {key: self._merge((*pointer, key), found, leaves) for key, found in children.items()}

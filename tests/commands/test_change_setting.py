@@ -52,6 +52,7 @@ def test_only_the_key_changes(box, args, old, new):
         (["apply", '[{"op": "add", "path": "/x"}]'], "is malformed"),
         (["apply", '[{"op": "put", "path": "/x"}]'], "operation 1: op must be one of add,"),
         (["apply", '{"model": "b"}'], "a patch must be a list, not an object"),
+        (["apply", "-"], "stdin:1:1: the patch is empty"),
         (["apply", "nowhere.json"], "there is no file nowhere.json"),
     ],
 )

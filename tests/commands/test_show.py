@@ -106,3 +106,8 @@ def test_the_merge_is_what_claude_code_reports(box, claude):
     )
     reply = next(reply for reply in replies if reply["type"] == "control_response")
     assert box.json("show", "--settings", flag)["settings"] == reply["response"]["response"]["effective"]
+
+
+def test_an_object_whose_every_key_is_ignored_is_empty(box):
+    box.write({PROJECT: {"env": {"HOME": "/x"}}})
+    assert box.ok("show").startswith("env = {} ")
