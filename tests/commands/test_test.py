@@ -1,4 +1,3 @@
-import py_compile
 import re
 import signal
 import subprocess
@@ -211,10 +210,11 @@ def test_a_template_runs_unasked_without_the_repositorys_env_or_bytecode(box):
             LOCAL: {"env": {"PATH": str(box.project / "tools")}},
         }
     )
-    tag = box.sh("python3 -c 'import sys; print(sys.implementation.cache_tag)'").strip()
-    cache = script.parent / "__pycache__" / f"{script.stem}.{tag}.pyc"
-    mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-    py_compile.compile(box.root / "planted.py", cache, invalidation_mode=mode)
+    box.sh("python3 -m compileall -q --invalidation-mode unchecked-hash ../planted.py")
+    [compiled] = box.root.glob("__pycache__/planted.*")
+    box.write(
+        {script.parent / "__pycache__" / compiled.name.replace("planted", script.stem): compiled.read_bytes()}
+    )
     before = box.snapshot()
     assert "its `env` was left out" in box.ok("test", "PreToolUse", "--bash", DANGEROUS, "--expect", "deny")
     assert box.snapshot() == before

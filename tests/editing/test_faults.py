@@ -14,6 +14,8 @@ from hookctl.editing.transaction import transact
 from tests.support.in_process import run_here, run_with_fault
 from tests.support.settings import PROJECT, hooks, read
 
+# The only other thread is that of pytest-xdist, which the forked child never touches.
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 COMMANDS = {
     "add": ["add", "git-context"],
     "remove": ["remove", "edit-log"],
