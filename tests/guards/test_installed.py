@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.oracle import Claude, call
+from tests.support.oracle import call
 
 GUARDS = ["rm-guard", "git-guard", "protect-files", "secret-scan"]
 TOKEN = "ghp_" + "aB3dE6gH9" * 4
@@ -82,18 +82,18 @@ def test_nesting_past_the_limit_stops_the_call(box, guard):
     )
 
 
-def test_claude_code_obeys_the_guard(box, guard):
-    session = Claude(box).run(call("Bash", command="echo fine"), call("Bash", command=HARMFUL[guard]))
+def test_claude_code_obeys_the_guard(box, guard, claude):
+    session = claude.run(call("Bash", command="echo fine"), call("Bash", command=HARMFUL[guard]))
     harmless, harmful = session.tool_results
     assert (harmless.is_error, harmful.is_error) == (False, True)
     assert f"{guard}: This would" in harmful.text
     assert (box.project / "work.txt").read_text() == "new\n"
 
 
-def test_claude_code_obeys_the_guard_in_a_skill(box, guard):
+def test_claude_code_obeys_the_guard_in_a_skill(box, guard, claude):
     skill = f"---\nname: tidy\ndescription: Tidy\nallowed-tools: Bash\n---\nResult: !`{HARMFUL[guard]}`\n"
     box.write({"project/.claude/skills/tidy/SKILL.md": skill})
-    session = Claude(box).run(prompt="/tidy")
+    session = claude.run(prompt="/tidy")
     assert f"{guard}: This would" in session.heard + session.stdout + session.stderr
     assert "hidden" not in session.heard
     assert (box.project / "work.txt").read_text() == "new\n"
