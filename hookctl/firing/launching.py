@@ -73,12 +73,17 @@ def launch(hook: Hook, setup: Setup, env: Mapping[str, str]) -> tuple[list[str],
 def _shell(name: str | None, env: Mapping[str, str]) -> list[str]:
     if name != "powershell" and sys.platform != "win32":
         return ["/bin/sh", "-c"]  # Even for `"shell": "bash"`.
-    programs = ("pwsh", "powershell") if name == "powershell" else ("bash",)
-    if not (
-        found := next(filter(None, (which(program, path=env.get("PATH")) for program in programs)), None)
-    ):
-        raise CannotStart(f"{programs[0]} is not installed")
-    return [found, "-NoProfile", "-NonInteractive", "-Command"] if name == "powershell" else [found, "-c"]
+    path = env.get("PATH")
+    if name == "powershell":
+        if found := which("pwsh", path=path) or which("powershell", path=path):
+            return [found, "-NoProfile", "-NonInteractive", "-Command"]
+        raise CannotStart("pwsh is not installed")
+    # The `bash` on Windows' PATH starts WSL. Claude Code uses the one that comes with git.
+    git = which("git", path=path)
+    found = env.get("CLAUDE_CODE_GIT_BASH_PATH") or (git and which("bash", path=Path(git).parents[1] / "bin"))
+    if not found:
+        raise CannotStart("Git Bash is not installed")
+    return [found, "-c"]
 
 
 def _plugin_id(hook: Hook) -> str:
