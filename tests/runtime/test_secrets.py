@@ -78,7 +78,7 @@ def test_only_the_secret_part_is_reported(before, secret, after):
         "postgres://app:${DB_PASSWORD}@db.internal.net",
         "postgres://user:password@db.internal.net",
         "postgres://app:" + noise(14) + "@localhost/app",
-        "https://registry.npmjs.org:443/@scope/name",
+        "https://packages.acme.dev:443/@scope/name",
     ],
     ids=range(13),
 )
