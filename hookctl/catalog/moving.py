@@ -92,28 +92,26 @@ def _clear_away(source: ScopeEdit, copied: list[Path], settings: str) -> None:
     """Delete the copied files from the source's hooks folder, unless something there may need them."""
     from hookctl.catalog.rehoming import mentions
 
-    plan, folder = source.plan, source.target.hooks
-    leaving = [path for path in dict.fromkeys(copied) if path.is_relative_to(folder)]
-    staying = (
-        [path for path in folder.rglob("*") if path.is_file() and path not in leaving] if leaving else []
-    )
-    staying = [
-        path
-        for path in staying
-        if not path.is_relative_to(source.target.scripts) and path.stat().st_size < MAX_BYTES
-    ]
-    texts = [settings, *map(_text, staying)]
+    plan, target = source.plan, source.target
+    inside = plan.resolve(target.folder) / target.hooks.relative_to(target.folder)
+    leaving = [path for path in dict.fromkeys(copied) if plan.resolve(path).is_relative_to(inside)]
+    leaving = [path for path in leaving if not path.is_symlink()]
+    others = (path for path in target.hooks.rglob("*") if path.is_file() and path not in leaving)
+    staying = [p for p in others if not p.is_relative_to(target.scripts) and p.stat().st_size < MAX_BYTES]
+    # Paths inside a script are not rewritten, so a copy may still read from the old folder.
+    looking_back = [text for text in map(_text, copied) if target.folder.name in text]
+    texts = [settings, *map(_text, staying), *looking_back]
     for text in texts:  # What is kept keeps what it names, in turn.
-        needed = [
-            path for path in leaving if mentions(text, path) or (path.name == "__init__.py" and staying)
-        ]
+        needed = [p for p in leaving if mentions(text, p) or (p.name == "__init__.py" and staying)]
         leaving = [path for path in leaving if path not in needed]
         texts += map(_text, needed)
     for path in dict.fromkeys(copied):
-        if path in leaving and not path.is_symlink():
+        if path in leaving:
             plan.write(path, None, "script")
         else:
             plan.notes.append(f"Copied {path}, and left it in place: something else may use it.")
+    if looking_back:
+        plan.notes.append(f"A copied script names a {target.folder.name} folder. Check that path.")
 
 
 def _text(path: Path) -> str:

@@ -113,3 +113,18 @@ def test_claude_code_runs_a_moved_guard_from_a_subfolder(box, claude):
     box.cwd = box.project / "sub"
     [result] = claude.run(call("Bash", command="rm -r ~/notes")).tool_results
     assert ("rm-guard:" in result.text, (box.home / "notes/a").exists()) == (True, True)
+
+
+def test_a_file_that_a_script_reads_by_its_old_path_stays(box):
+    script = '. "$CLAUDE_PROJECT_DIR/.claude/hooks/lib.sh"\necho $WORD\n'
+    box.write({PROJECT: hooks("Stop", 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh')})
+    box.write({"project/.claude/hooks/a.sh": script, "project/.claude/hooks/lib.sh": "WORD=hi\n"})
+    assert "Check that path." in box.ok("move", id_of(box, "a.sh"), "--to", "user")
+    assert output(box) == "hi"
+
+
+def test_nothing_is_deleted_through_a_linked_folder(box):
+    box.write({PROJECT: hooks("Stop", 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh'), "home/bin/a.sh": ""})
+    box.write({"project/.claude/hooks": {"$symlink": box.home / "bin"}})
+    box.ok("move", id_of(box, "a.sh"), "--to", "user")
+    assert (box.home / "bin/a.sh").exists()
