@@ -125,30 +125,35 @@ def main() -> None:
     gc.set_threshold(200_000)  # A run is short and makes few cycles; collecting often would cost a third.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    code = _run()
+    sys.stderr.flush()
+    os._exit(code)  # A normal exit takes milliseconds, and would try a failed stdout again.
+
+
+def _run() -> int:
     try:
         try:
             app(prog_name="hookctl")
         finally:
-            gc.freeze()  # Spares the collection at exit.
             sys.stdout.flush()
+    except SystemExit as ending:
+        return int(ending.code or 0)
     except BrokenPipeError:  # The reader has seen enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        return 1
     except HookctlError as error:
-        _fail(str(error), error.remedy)
+        _report(str(error), error.remedy)
     except OSError as error:
-        _fail(f"{error.filename or 'hookctl'}: {str(error.strerror or error).lower()}", "")
+        _report(f"{error.filename or 'hookctl'}: {str(error.strerror or error).lower()}", "")
     except Exception:  # Python would exit 1, which scripts take for "findings".
         sys.excepthook(*sys.exc_info())
-        _fail("this is a bug in hookctl", "Please report it with the lines above.")
+        _report("this is a bug in hookctl", "Please report it with the lines above.")
+    return 2
 
 
-def _fail(problem: str, remedy: str) -> None:
+def _report(problem: str, remedy: str) -> None:
     from hookctl.commands.console import Console
 
     errors = Console(stream=sys.stderr)
     errors.paragraph(errors.shorten(problem), "red")
     if remedy:
         errors.paragraph(errors.shorten(remedy))
-    sys.stderr.flush()
-    os._exit(2)  # A normal exit would try a failed stdout again.

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 
 from hookctl.editing.atomic import Raced, Write, check_writable, missing_folders, mode_of, write_all
@@ -77,8 +78,8 @@ def _commit(plan: Plan, place: Path, label: str) -> None:
         contents = [step.before for step in steps] + [step.after for step in steps if step.kind == "settings"]
         change = Change(time.time(), label, str(place), files, list(map(str, folders)))
         write_all([*journal.writes_to_add(change, [c for c in contents if c is not None]), *writes])
-    for write in writes:
-        _tidy(write, created)
+    _drop_bytecode([write.path for write in writes if write.path.suffix == ".py"])
+    _drop_emptied({write.path.parent for write in writes if write.after is None}, created)
     journal.sweep()
 
 
@@ -92,17 +93,23 @@ def _file_change(plan: Plan, step: Step, path: Path) -> FileChange:
     )
 
 
-def _tidy(write: Write, created: set[Path]) -> None:
-    """Remove a script's stale bytecode, and the folders of ours that a deletion has emptied."""
-    cache = write.path.parent / "__pycache__"
-    with suppress(OSError):
-        if write.path.suffix == ".py" and not cache.is_symlink():
-            for name in DISK.names(cache):
-                if name.startswith(f"{write.path.stem}."):
+def _drop_bytecode(scripts: list[Path]) -> None:
+    for folder in {script.parent for script in scripts}:
+        cache, stems = folder / "__pycache__", {script.stem for script in scripts if script.parent == folder}
+        with suppress(OSError):
+            for name in [] if cache.is_symlink() else DISK.names(cache):
+                if name.partition(".")[0] in stems:
                     os.unlink(cache / name)
             cache.rmdir()
-    with suppress(OSError):
-        for folder in write.path.parents if write.after is None else ():
-            if folder not in created and "/hookctl/" not in f"{folder.as_posix()}/".partition("/hooks")[2]:
-                break
-            folder.rmdir()
+
+
+def _drop_emptied(folders: set[Path], created: set[Path]) -> None:
+    """Only the folders that hookctl made, or that hold its templates."""
+
+    def is_ours(folder: Path) -> bool:
+        return folder in created or "/hookctl/" in f"{folder.as_posix()}/".partition("/hooks")[2]
+
+    for start in sorted(folders, reverse=True):
+        with suppress(OSError):
+            for folder in takewhile(is_ours, (start, *start.parents)):
+                folder.rmdir()
