@@ -10,7 +10,8 @@ from hookctl.catalog.handlers import Entry
 from hookctl.catalog.inventory import entry_of
 from hookctl.catalog.targets import Target, targets_read
 from hookctl.catalog.template import Options, Template, with_defaults
-from hookctl.claude.loader import load
+from hookctl.claude.hooks import Hook
+from hookctl.claude.loader import Setup, load
 from hookctl.claude.site import Site
 from hookctl.runtime.project import DEPENDENCY_FOLDERS
 from hookctl.runtime.tools import find_own_tool, find_program, tool_folders_in
@@ -70,8 +71,12 @@ def placement_notes(site: Site, target: Target, asked: str) -> Iterator[str]:
         yield f"Restart Claude Code if it is running: it does not notice a new {target.folder.name} folder."
 
 
-def why_idle(site: Site, target: Target, entries: list[Entry]) -> Iterator[str]:
-    """Why hooks that are now in the settings will not run."""
-    for hook in load(site, settings_only=True).hooks:
-        if hook.origin.document.path == target.settings and entry_of(hook) in entries and not hook.runs:
-            yield f"The {hook.event} hook will not run here: {hook.reason}."
+def as_loaded(site: Site, target: Target, entries: list[Entry]) -> Setup:
+    """The settings as they are now, with only these hooks of the target's file."""
+    setup = load(site, settings_only=True)
+    in_file = (hook for hook in setup.hooks if hook.origin.document.path == target.settings)
+    return setup._replace(hooks=[hook for hook in in_file if entry_of(hook) in entries])
+
+
+def why_idle(hooks: list[Hook]) -> Iterator[str]:
+    return (f"The {hook.event} hook will not run here: {hook.reason}." for hook in hooks if not hook.runs)

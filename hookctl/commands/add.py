@@ -7,8 +7,7 @@ import typer
 
 from hookctl.catalog.handlers import Entry
 from hookctl.catalog.hook_table import Slot
-from hookctl.catalog.inventory import entry_of
-from hookctl.catalog.readiness import missing_tools, placement_notes, why_idle
+from hookctl.catalog.readiness import as_loaded, missing_tools, placement_notes, why_idle
 from hookctl.catalog.record import read_record
 from hookctl.catalog.scope_edit import ScopeEdit
 from hookctl.catalog.targets import Target, target_for
@@ -16,7 +15,6 @@ from hookctl.catalog.template import Options, Template, named_template, parse_op
 from hookctl.claude.events import EVENTS
 from hookctl.claude.hook_syntax import Declaration
 from hookctl.claude.hooks import why_dead
-from hookctl.claude.loader import load
 from hookctl.claude.site import Site
 from hookctl.commands import completion
 from hookctl.commands.console import Console, can_prompt
@@ -117,7 +115,8 @@ def add_templates(
     for target, templates in by_target.items():
         plan.notes += (note for template, _ in templates for note in _unconfigured(site, target, template))
     names = ", ".join(template.name for template, _ in wanted)
-    _conclude(site, plan, manner, added, names)
+    note_idle(site, plan, added)
+    _conclude(plan, manner, list(added), names)
 
 
 def stage_templates(
@@ -147,7 +146,7 @@ def stage_command(site: Site, edit: ScopeEdit, entry: Entry, asked: str) -> list
 def note_idle(site: Site, plan: Plan, added: dict[Target, list[Slot]]) -> None:
     """To be called once the plan has been written."""
     for target, slots in added.items():
-        plan.notes += why_idle(site, target, [slot.entry for slot in slots])
+        plan.notes += why_idle(as_loaded(site, target, [slot.entry for slot in slots]).hooks)
 
 
 def _unconfigured(site: Site, target: Target, template: Template) -> Iterator[str]:
@@ -163,24 +162,19 @@ def _unconfigured(site: Site, target: Target, template: Template) -> Iterator[st
 
 
 def _add_command(site: Site, entry: Entry, scope: str, manner: Manner) -> None:
-    target = target_for(site, scope)
-    added: dict[Target, list[Slot]] = {}
-
-    def build(plan: Plan) -> None:
-        added[target] = stage_command(site, ScopeEdit(plan, target), entry, scope)
-
-    plan = change(site, build, manner)
-    plan.notes += _obstacles(site, target, added[target][0].entry)
-    _conclude(site, plan, manner, added, f"the {entry.event} hook")
-
-
-def _obstacles(site: Site, target: Target, entry: Entry) -> list[str]:
-    """What `doctor` would say keeps a command from starting."""
     from hookctl.doctor.examine import flaws_of
 
-    setup = load(site, settings_only=True)
-    added = [h for h in setup.hooks if h.origin.document.path == target.settings and entry_of(h) == entry]
-    return [f"{flaw.message} {flaw.remedy}" for flaw in flaws_of(setup, added)]
+    target = target_for(site, scope)
+    slots: list[Slot] = []
+
+    def build(plan: Plan) -> None:
+        slots[:] = stage_command(site, ScopeEdit(plan, target), entry, scope)
+
+    plan = change(site, build, manner)
+    setup = as_loaded(site, target, [slot.entry for slot in slots])
+    plan.notes += (f"{flaw.message} {flaw.remedy}" for flaw in flaws_of(setup))
+    plan.notes += why_idle(setup.hooks)
+    _conclude(plan, manner, [target], f"the {entry.event} hook")
 
 
 def _finish(site: Site, edit: ScopeEdit, slots: list[Slot], scope: str) -> None:
@@ -191,9 +185,8 @@ def _finish(site: Site, edit: ScopeEdit, slots: list[Slot], scope: str) -> None:
     edit.plan.notes += placement_notes(site, edit.target, scope)
 
 
-def _conclude(site: Site, plan: Plan, manner: Manner, added: dict[Target, list[Slot]], what: str) -> None:
-    note_idle(site, plan, added)
-    scopes = " and ".join(target.scope for target in added)
+def _conclude(plan: Plan, manner: Manner, targets: list[Target], what: str) -> None:
+    scopes = " and ".join(target.scope for target in targets)
     conclude(plan, manner, f"Added {what} to {scopes} settings.", f"Already in {scopes} settings: {what}.")
 
 

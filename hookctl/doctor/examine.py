@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from hookctl.catalog.inventory import inventory
 from hookctl.catalog.record import Record, read_record
-from hookctl.claude.hooks import Hook
 from hookctl.claude.loader import Setup
 from hookctl.claude.site import Site
 from hookctl.doctor.checkup import Checkup
@@ -44,9 +43,9 @@ def examine(site: Site, machine: Machine | None = None, scope: str | None = None
     return Report(checkup.setup, findings, len(wanted) - len(kept))
 
 
-def flaws_of(setup: Setup, hooks: list[Hook]) -> list[Flaw]:
-    """What keeps these hooks from starting, without looking at any other."""
-    checkup = Checkup(setup._replace(hooks=hooks), Machine(setup.site))
+def flaws_of(setup: Setup) -> list[Flaw]:
+    """What keeps the setup's hooks from starting."""
+    checkup = Checkup(setup, Machine(setup.site))
     return [flaw for rule in RULES if rule.id in _ABOUT_STARTING for flaw in rule.check(checkup)]
 
 
