@@ -1,12 +1,11 @@
 """Rewriting a hand-written hook for another scope, and working out which scripts go with it."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from hookctl.catalog.targets import PROJECT_DIR, Target
+from hookctl.catalog.targets import PROJECT_DIR, Target, shell_spelling
 from hookctl.claude.invocation import Scene, code_of, commands_of, substituted
 from hookctl.errors import HookctlError
 from hookctl.files.tree import DISK
@@ -126,14 +125,6 @@ class Rehoming:
         for path in [script, *_companions(script, folder, anything=folder == self._source.hooks)]:
             self.carried[path] = self._destination.hooks / path.relative_to(folder)
         return self.carried[script]
-
-
-def shell_spelling(place: str) -> str:
-    """One shell word for a path that starts with PROJECT_DIR, `~` or `/`."""
-    for prefix, variable in ((f"{PROJECT_DIR}/", '"$CLAUDE_PROJECT_DIR"/'), ("~/", '"$HOME"/')):
-        if place.startswith(prefix):
-            return variable + shlex.quote(place.removeprefix(prefix))
-    return shlex.quote(place)
 
 
 def mentions(text: str, path: Path) -> bool:

@@ -1,5 +1,6 @@
 """The files that hookctl writes for a scope."""
 
+import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,6 +46,14 @@ class Target(NamedTuple):
         if self.scope == "user" and self.home and path.is_relative_to(self.home):
             return f"~/{path.relative_to(self.home).as_posix()}"
         return path.as_posix()
+
+
+def shell_spelling(place: str, home: str = '"$HOME"') -> str:
+    """One shell word for a path that starts with PROJECT_DIR, `~` or `/`."""
+    for prefix, written in ((f"{PROJECT_DIR}/", '"$CLAUDE_PROJECT_DIR"'), ("~/", home)):
+        if place.startswith(prefix):
+            return f"{written}/{shlex.quote(place.removeprefix(prefix))}"
+    return shlex.quote(place)
 
 
 def writing_root(site: Site) -> Path:

@@ -1,11 +1,10 @@
 """The script that `hookctl new` starts a custom hook with, and the command that runs it."""
 
 import json
-import shlex
 import textwrap
 from pathlib import Path
 
-from hookctl.catalog.targets import PROJECT_DIR, Target
+from hookctl.catalog.targets import Target, shell_spelling
 from hookctl.claude.events import EVENTS
 from hookctl.firing.payloads import input_fields
 from hookctl.setup.example import TEXT, Example, Form
@@ -35,11 +34,7 @@ printf '%s\\n' "$path\""""
 
 def command_for(target: Target, script: Path) -> str:
     """The shell starts the script itself: `python3 FILE` and `sh FILE` exit 2, and block, if it is gone."""
-    spelled = target.spell(script)
-    for prefix, written in ((PROJECT_DIR, '"$CLAUDE_PROJECT_DIR"'), ("~", "~")):
-        if spelled.startswith(f"{prefix}/"):
-            return f"{written}/{shlex.quote(spelled[len(prefix) + 1 :])}"
-    return shlex.quote(spelled)
+    return shell_spelling(target.spell(script), home="~")
 
 
 def python_script(name: str, example: Example, try_line: str) -> str:

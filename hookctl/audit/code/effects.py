@@ -63,7 +63,6 @@ class Effects:
     """The effects of one command and all that it reaches."""
 
     def __init__(self, survey: Survey) -> None:
-        self._survey = survey
         self.report = survey.report
         self.written: dict[str, Marks] = {}
         self.approvals: list[Approval] = []
