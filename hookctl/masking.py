@@ -33,7 +33,10 @@ _USER_OPTION = rf"(?:-[a-zA-Z]{{0,4}}u{_NEXT}|-u|--(?:proxy-)?user(?:{_NEXT}|=))
 _LATER = r"""\b[^|;&\]}]{0,300}?[\s"]"""  # From a program to one of its options.
 
 # Nearly all text is clean, so a cheap test comes before each pattern is even compiled.
-_NAME_HINT = re.compile(r"key|token|secret|pass|pw|pat(?!h)|cred|auth|cookie|dsn|salt|jwt|hmac|bearer")
+_NAME_HINT = re.compile(
+    r"(?:key|token|secret|pass|pw|pat(?!h)|cred|auth|cookie|dsn|salt|jwt|hmac|bearer)"
+    rf"(?!-(?!{_QUALIFIER})[a-z])"  # Not as in `secret-scan`.
+)
 # Text that must be present, and a pattern whose last group is the credential.
 _AFTER_NAME = (
     ('"', rf'{_NAME}"\s*:\s*(?:"{_SCHEME}(?P<stored>(?:[^"\\]|\\.)+)"|(\d+))'),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
@@ -84,7 +83,7 @@ class Flow:
             self._trace.outputs.append(output)
             self.printed = (*self.printed[-_REMEMBERED:], output)
         elif stream != "stderr" and (answer or text.strip(UNKNOWN)):
-            self._trace.possible_outputs.append(replace(output, is_reached=not self.has_ended))
+            self._trace.possible_outputs.append(output.but(is_reached=not self.has_ended))
 
     def say_anything(self, streams: StandardStreams, position: Position | None) -> None:
         for stream in dict.fromkeys((streams.out, streams.err)):
@@ -195,7 +194,7 @@ class Flow:
         trace, inner = self._trace, script._trace
         if self.has_ended:
             printed_there = (output for output in inner.outputs if output.stream == "stdout")
-            trace.possible_outputs += [replace(output, is_reached=False) for output in printed_there]
+            trace.possible_outputs += [output.but(is_reached=False) for output in printed_there]
             return
         is_certain = not (self.arms or trace.endings)
         for step in inner.steps:
@@ -210,7 +209,7 @@ class Flow:
         for output in inner.outputs:
             ways_out = self._exits + self._returns + output.ways_out
             arms = self.arms + output.arms
-            copies[output] = replace(output, arms=arms, earlier=printed(output.earlier), ways_out=ways_out)
+            copies[output] = output.but(arms=arms, earlier=printed(output.earlier), ways_out=ways_out)
         trace.outputs += copies.values()
         for ending in inner.endings:
             inside = ending._replace(arms=self.arms + ending.arms, outputs=printed(ending.outputs))

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from hookctl.analysis.origins import union
-from hookctl.analysis.shell.reader import read_shell
 from hookctl.analysis.shell.walking import parses
 from hookctl.analysis.source import SourceCode
 from hookctl.analysis.trace import ScriptFile, Trace
@@ -189,9 +188,11 @@ class Follower(Tracer):
         self.printed = union([self.printed, script.printed])
 
     def read_code(self, code: Code, source: SourceCode, caller: Caller) -> None:
-        """Many projects have only shell hooks, so the other readers are imported when they are needed."""
+        """Each reader takes milliseconds to load, so it is imported when it is needed."""
         self.analysis.steps_left -= _STEPS_TO_START + len(source.text) // 20
         if code.language == "shell":
+            from hookctl.analysis.shell.reader import read_shell
+
             read_shell(self, code, source, caller.streams)
         elif code.language == "powershell":
             from hookctl.analysis.powershell import read_powershell

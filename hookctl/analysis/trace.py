@@ -4,9 +4,8 @@ A `position` is in a script, or None for the command's own text. A path is absol
 UNKNOWN for a part that cannot be worked out.
 """
 
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from hookctl.analysis.origins import NO_ORIGINS, Origins
 from hookctl.analysis.source import line_and_column
@@ -35,17 +34,33 @@ class Arm(NamedTuple):
 Arms = tuple[Arm, ...]  # The open branches, outermost first.
 
 
-@dataclass(eq=False)
 class Output:
-    stream: Stream
-    text: str
-    answer: Json  # Empty unless it is a JSON object. Values that cannot be told are UNKNOWN.
-    position: Position | None
-    arms: Arms = ()
-    earlier: tuple["Output", ...] = field(default=(), repr=False)  # What may have been printed before.
-    ways_out: tuple[Arms, ...] = ()  # The branches before it that exit or return.
-    file: str = ""  # The file whose content it is.
-    is_reached: bool = True
+    """Something printed. Two are the same only if they are one object."""
+
+    def __init__(
+        self,
+        stream: Stream,
+        text: str,
+        answer: Json,
+        position: Position | None,
+        arms: Arms = (),
+        earlier: tuple["Output", ...] = (),
+        ways_out: tuple[Arms, ...] = (),
+        file: str = "",
+        is_reached: bool = True,
+    ) -> None:
+        self.stream = stream
+        self.text = text
+        self.answer = answer  # Empty unless it is a JSON object. Values that cannot be told are UNKNOWN.
+        self.position = position
+        self.arms = arms
+        self.earlier = earlier  # What may have been printed before.
+        self.ways_out = ways_out  # The branches before it that exit or return.
+        self.file = file  # The file whose content it is.
+        self.is_reached = is_reached
+
+    def but(self, **changes: Any) -> "Output":
+        return Output(**vars(self) | changes)
 
     def always_with(self, arms: Arms) -> bool:
         return arms[: len(self.arms)] == self.arms
@@ -169,47 +184,47 @@ class Execution(NamedTuple):
     position: Position | None
 
 
-@dataclass
 class Trace:
-    # The way through: what starts, what is printed and how it ends.
-    steps: list[ProgramStart] = field(default_factory=list)
-    outputs: list[Output] = field(default_factory=list)
-    endings: list[Ending] = field(default_factory=list)
-    # Printed into a pipe or a variable, or by code that no visible way reaches.
-    possible_outputs: list[Output] = field(default_factory=list)
+    def __init__(self) -> None:
+        # The way through: what starts, what is printed and how it ends.
+        self.steps: list[ProgramStart] = []
+        self.outputs: list[Output] = []
+        self.endings: list[Ending] = []
+        # Printed into a pipe or a variable, or by code that no visible way reaches.
+        self.possible_outputs: list[Output] = []
 
-    # What it takes from the hook's input.
-    reads_stdin: bool = False
-    reads: list[FieldRead] = field(default_factory=list)
-    comparisons: list[Comparison] = field(default_factory=list)
-    splices: list[Splice] = field(default_factory=list)
-    split_paths: list[Mention] = field(default_factory=list)  # A path from the event, without quotes.
-    variables: list[Mention] = field(default_factory=list)  # Of the environment.
-    arguments: list[Mention] = field(default_factory=list)  # Read by a script that is given none.
-    terminals: list[Mention] = field(default_factory=list)
+        # What it takes from the hook's input.
+        self.reads_stdin = False
+        self.reads: list[FieldRead] = []
+        self.comparisons: list[Comparison] = []
+        self.splices: list[Splice] = []
+        self.split_paths: list[Mention] = []  # A path from the event, without quotes.
+        self.variables: list[Mention] = []  # Of the environment.
+        self.arguments: list[Mention] = []  # Read by a script that is given none.
+        self.terminals: list[Mention] = []
 
-    # What it does to the machine.
-    commands: list[Invocation] = field(default_factory=list)
-    file_reads: list[FileUse] = field(default_factory=list)
-    writes: list[FileUse] = field(default_factory=list)
-    deletions: list[FileUse] = field(default_factory=list)
-    transfers: list[Transfer] = field(default_factory=list)
-    executions: list[Execution] = field(default_factory=list)
-    keychain_reads: list[Mention] = field(default_factory=list)  # The text names the program or the entry.
-    connected_shells: list[Mention] = field(default_factory=list)  # The text is the host.
-    printed_downloads: list[Mention] = field(default_factory=list)  # Printed just as they come.
+        # What it does to the machine.
+        self.commands: list[Invocation] = []
+        self.file_reads: list[FileUse] = []
+        self.writes: list[FileUse] = []
+        self.deletions: list[FileUse] = []
+        self.transfers: list[Transfer] = []
+        self.executions: list[Execution] = []
+        self.keychain_reads: list[Mention] = []  # The text names the program or the entry.
+        self.connected_shells: list[Mention] = []  # The text is the host.
+        self.printed_downloads: list[Mention] = []  # Printed just as they come.
 
-    # The code itself.
-    scripts: dict[Path, ScriptFile] = field(default_factory=dict)
-    imports: list[Import] = field(default_factory=list)
-    shells: list[ShellCode] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)  # All of it, with its comments left out.
-    syntax_errors: list[Mention] = field(default_factory=list)
-    unread: list[Mention] = field(default_factory=list)  # The text says why.
-    incomplete: bool = False  # It may print, read or end in ways that are not recorded here.
+        # The code itself.
+        self.scripts: dict[Path, ScriptFile] = {}
+        self.imports: list[Import] = []
+        self.shells: list[ShellCode] = []
+        self.texts: list[str] = []  # All of it, with its comments left out.
+        self.syntax_errors: list[Mention] = []
+        self.unread: list[Mention] = []  # The text says why.
+        self.incomplete = False  # It may print, read or end in ways that are not recorded here.
 
-    # Whether a visible way leads to each position at which something is done to the machine.
-    reached: dict[Position | None, bool] = field(default_factory=dict)
+        # Whether a visible way leads to each position at which something is done to the machine.
+        self.reached: dict[Position | None, bool] = {}
 
     def mentions(self, text: str) -> bool:
         return any(text in code for code in self.texts)

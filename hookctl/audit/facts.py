@@ -1,7 +1,6 @@
 """What a survey of a repository finds, for the rules to judge."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -149,6 +148,9 @@ class Config(NamedTuple):
         evidence = compact(mask_value(self.value(*pointer), key))
         if key and isinstance(key, str):
             evidence = f"{compact(key)}: {evidence}"
+        return self.cite_as(evidence, pointer)
+
+    def cite_as(self, evidence: str, pointer: Pointer) -> Citation:
         top = self.context.cite_file(self.document.path)
         return top._replace(
             position=self.document.position(pointer)._replace(file=top.position.file), evidence=evidence
@@ -245,33 +247,31 @@ class Page(NamedTuple):
     text: str
 
 
-@dataclass
 class Facts:
-    tree: View
-    is_installed: Callable[[Path], bool]  # Whether a file is the user's own cache or package.
-    runs: list[Runnable] = field(default_factory=list)
-    unread: dict[str, str] = field(default_factory=dict)  # Files, and why.
-    traced: list[TracedCommand] = field(default_factory=list)
-    hooks: list[DeclaredHook] = field(default_factory=list)
-    settings: list[Config] = field(default_factory=list)
-    variables: list[EnvSetting] = field(default_factory=list)
-    shared_variables: list[SharedVariable] = field(default_factory=list)
-    extensions: list[tuple[Config, Extension]] = field(default_factory=list)
-    http_hooks: list[HttpHook] = field(default_factory=list)
-    pages: list[Page] = field(default_factory=list)
-    memory_imports: list[MemoryImport] = field(default_factory=list)
-    automatic_prompts: list[Noted] = field(default_factory=list)  # The text says when.
-    plugin_programs: list[Noted] = field(default_factory=list)
-    editor_tasks: list[Noted] = field(default_factory=list)
-    yarn_programs: list[Noted] = field(default_factory=list)
-    git_settings: list[tuple[Citation, str, str]] = field(default_factory=list)  # With the key and the value.
-    altered_templates: list[Noted] = field(default_factory=list)
-    template_folders: list[tuple[TracedCommand, Path]] = field(
-        default_factory=list
-    )  # Of 0.1.0's copied scripts.
-    unloadable_files: list[Noted] = field(default_factory=list)  # The text says why.
-    guards: list[Guard] = field(default_factory=list)
-    earlier_guards: list[Guard] = field(default_factory=list)  # Those of the revision given with --since.
+    def __init__(self, tree: View, is_installed: Callable[[Path], bool]) -> None:
+        self.tree = tree
+        self.is_installed = is_installed  # Whether a file is the user's own cache or package.
+        self.runs: list[Runnable] = []
+        self.unread: dict[str, str] = {}  # Files, and why.
+        self.traced: list[TracedCommand] = []
+        self.hooks: list[DeclaredHook] = []
+        self.settings: list[Config] = []
+        self.variables: list[EnvSetting] = []
+        self.shared_variables: list[SharedVariable] = []
+        self.extensions: list[tuple[Config, Extension]] = []
+        self.http_hooks: list[HttpHook] = []
+        self.pages: list[Page] = []
+        self.memory_imports: list[MemoryImport] = []
+        self.automatic_prompts: list[Noted] = []  # The text says when.
+        self.plugin_programs: list[Noted] = []
+        self.editor_tasks: list[Noted] = []
+        self.yarn_programs: list[Noted] = []
+        self.git_settings: list[tuple[Citation, str, str]] = []  # With the key and the value.
+        self.altered_templates: list[Noted] = []
+        self.template_folders: list[tuple[TracedCommand, Path]] = []  # Of 0.1.0's copied scripts.
+        self.unloadable_files: list[Noted] = []  # The text says why.
+        self.guards: list[Guard] = []
+        self.earlier_guards: list[Guard] = []  # Those of the revision given with --since.
 
     def each(self, records: Callable[[Trace], Iterable[Fact]]) -> Iterator[tuple[TracedCommand, Fact]]:
         """Records of one kind from every trace. Hooks that share a script share its records."""

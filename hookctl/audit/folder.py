@@ -2,7 +2,6 @@
 
 import os
 import re
-import struct
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -51,7 +50,7 @@ class Folder(DiskStore):
             data, stamp = DISK.read(cache, MAX_BYTES) or b"", int(source.stat().st_mtime)
         except (OSError, Unreadable):
             return False
-        is_current = data[4:12] == struct.pack("<II", 0, stamp & 0xFFFFFFFF)
+        is_current = data[8:12] == (stamp & 0xFFFFFFFF).to_bytes(4, "little")
         return data[4:8] == bytes(4) and (os.fsencode(source) in data or not is_current)
 
     @cached_property

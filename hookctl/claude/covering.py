@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from hookctl.claude.permissions.patterns import is_exact, prefix_of, squeezed
@@ -70,6 +71,7 @@ def _up_to_wildcard(family: str, text: str) -> Reach:
     return Reach(family, head, is_open=bool(star) and not rest)
 
 
+@cache
 def _command_reach(pattern: str) -> Reach:
     if "\\" in pattern and not is_exact(pattern):
         return Reach("Bash", "")

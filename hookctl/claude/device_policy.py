@@ -1,7 +1,6 @@
 """Managed settings that come from a device manager: macOS's managed preferences, and Windows' registry."""
 
 import json
-import plistlib
 import sys
 from pathlib import Path
 
@@ -28,6 +27,8 @@ def managed_documents(site: Site, files: list[JsonDocument]) -> list[JsonDocumen
 
 def _preferences(site: Site, path: Path) -> list[JsonDocument]:
     """Its keys are those of managed-settings.json. It may be binary, so all of it counts as line 1."""
+    import plistlib  # Only macOS needs it.
+
     try:
         data = site.tree.read(path, MAX_BYTES)
         return [JsonDocument(path, json.dumps(plistlib.loads(data)).encode())] if data else []

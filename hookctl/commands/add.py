@@ -26,7 +26,7 @@ from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
 from hookctl.files.values import Json, as_list
 from hookctl.findings import listed
-from hookctl.install.git_files import unshared_note
+from hookctl.install.git_status import unshared_note
 from hookctl.install.handlers import Entry
 from hookctl.install.launch import launch_of
 from hookctl.install.options import key_of, parse_options, with_defaults

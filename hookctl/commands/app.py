@@ -1,6 +1,5 @@
-"""The entry point. A command's module is imported only when that command is wanted."""
+"""The Typer app. A command's module is imported only when that command is wanted."""
 
-import gc
 import os
 import re
 import sys
@@ -151,16 +150,15 @@ def hookctl(
     """
 
 
-def main() -> None:
-    gc.set_threshold(200_000)  # A run is short and makes few cycles; collecting often would cost a third.
+def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding=_ENCODING, errors="replace")  # type: ignore[union-attr]
-    code = _run()
+    code = _exit_code()
     sys.stderr.flush()
     os._exit(code)  # A normal exit takes milliseconds, and would try a failed stdout again.
 
 
-def _run() -> int:
+def _exit_code() -> int:
     try:
         try:
             app(prog_name="hookctl")

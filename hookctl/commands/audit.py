@@ -56,7 +56,7 @@ def audit(
       hookctl audit --from repos.txt                   many, with a summary
     """
     from hookctl.audit.visit import AuditOptions
-    from hookctl.output import audit_data, audit_view
+    from hookctl.output import audit_view
 
     names = list(dict.fromkeys([*(targets or []), *(_targets_in(listed_in) if listed_in else [])]))
     if not names:
@@ -70,11 +70,10 @@ def audit(
     if not is_batch and audits[0].error:
         raise audits[0].error
     console = Console()
-    if form == "sarif":
-        console.json(audit_data.as_sarif(audits))
-    elif as_json or form == "json":
-        objects = [audit_data.as_json(audited) for audited in audits]
-        console.json({"targets": objects} if is_batch else objects[0])
+    if as_json or form != "text":
+        from hookctl.output.audit_data import as_data
+
+        console.json(as_data(audits, is_batch, is_sarif=form == "sarif"))
     elif is_batch:
         audit_view.show_batch(console, audits, since, everything)
     else:

@@ -12,7 +12,7 @@ from hookctl.commands.writing import WriteOptions, change, conclude
 from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
 from hookctl.findings import listed
-from hookctl.install.git_files import unshared_note
+from hookctl.install.git_status import unshared_note
 from hookctl.install.inventory import entry_of
 from hookctl.install.scope_edit import ScopeEdit
 from hookctl.install.targets import target_for

@@ -10,7 +10,7 @@ from hookctl.commands.writing import WriteOptions, change, conclude
 from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
 from hookctl.findings import listed
-from hookctl.install.git_files import left_out_of_git, unshared_note
+from hookctl.install.git_status import left_out_of_git, unshared_note
 from hookctl.install.health import check_rules
 from hookctl.install.members import Member
 from hookctl.install.readiness import placement_notes

@@ -10,10 +10,10 @@ from hookctl.commands import completion
 from hookctl.commands.options import AsJson, site_here
 from hookctl.files.values import Json, compact
 from hookctl.install.handlers import entries_of
+from hookctl.install.launch import launch_for
 from hookctl.install.members import template_member
 from hookctl.install.options import as_words
 from hookctl.install.package_managers import in_projects_words, package_managers
-from hookctl.install.placing import launch_for
 from hookctl.install.record import Installed
 from hookctl.install.targets import Target
 from hookctl.install.template import CATEGORIES, Template, built_in, built_in_names, named_template

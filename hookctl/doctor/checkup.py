@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from hookctl.analysis.follower import trace_handler
 from hookctl.analysis.trace import ProgramStart, Trace
 from hookctl.analysis.tracer import Analysis
 from hookctl.claude.events import EVENTS
@@ -21,7 +22,7 @@ from hookctl.doctor.relocation import relocated
 from hookctl.errors import closest
 from hookctl.files.document import Position
 from hookctl.files.values import as_object
-from hookctl.install.conflicts import conflicts_of
+from hookctl.install.git_status import conflicts_of
 from hookctl.install.inventory import is_ours, items_of
 from hookctl.install.targets import Target, targets_read
 
@@ -107,8 +108,6 @@ class Checkup:
         return each
 
     def _traced(self, hook: Hook) -> Traced:
-        from hookctl.analysis.follower import trace_handler  # It takes 10 ms to load; `show` seldom needs it.
-
         fields, root = hook.fields, hook.origin.root
         key = fields["command"], str(fields.get("args")), fields.get("shell"), root
         if key not in self._traces:
@@ -149,11 +148,18 @@ class Checkup:
 
     @cached_property
     def modes_in_git(self) -> dict[Path, str]:
-        """For the local settings, and the scripts that shared hooks start directly."""
+        """For the project's settings, hookctl's files, and the scripts that shared hooks start directly."""
         local = [layer.document.path for layer in self.setup.layers if layer.scope == "local"]
         shared = (each for each in self.launched if is_shared(each.hook))
         scripts = {path for each in shared for _, code, path in each.scripts if code.direct and code.text}
-        return self.computer.modes_in_git([*local, *sorted(scripts)])
+        ours = [path for target in self.targets for path in self.shared_files(target)]
+        return self.computer.modes_in_git([*local, *ours, *sorted(scripts)])
+
+    def shared_files(self, target: Target) -> list[Path]:
+        """As git names them. The settings come first."""
+        folder = self.site.tree.resolve(target.folder)
+        files = (target.settings, target.record, target.generated)
+        return [folder / file.name for file in files if target.scope == "project"]
 
 
 def _well_formed(hook: Hook) -> bool:

@@ -1,9 +1,9 @@
 """Scripts that a hook names by their path on its author's machine, and that the project holds too."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
+from hookctl.analysis.follower import trace_line
 from hookctl.analysis.trace import Trace
 from hookctl.analysis.tracer import Analysis
 from hookctl.claude.invocation import Code, HookEnvironment
@@ -34,12 +34,11 @@ def relocated(trace: Trace, environment: HookEnvironment, analysis: Analysis) ->
     }
     if not copies:
         return None
-    from hookctl.analysis.follower import trace_line  # Not at the top, for the reason given in checkup.py.
-
     command = trace.shells[0]
     line = command.text
     for written, copy in copies.items():
         line = line.replace(written, quoted(copy.as_posix()))
     moved = trace_line(line, environment, analysis)
     # Fixes are made from the command's text, which must stay as it is written.
-    return replace(moved, shells=[command, *moved.shells[1:]])
+    moved.shells[:1] = [command]
+    return moved

@@ -15,6 +15,7 @@ from hookctl.errors import HookctlError
 from hookctl.files.values import Json
 from hookctl.firing.launching import REPOSITORY_LEVELS, settings_env
 from hookctl.install.generated import parse_generated, read_generated
+from hookctl.install.generating import is_authentic, members_in
 from hookctl.install.launch import generated_path, launch_of
 from hookctl.install.members import Member
 from hookctl.install.record import parse_record
@@ -61,11 +62,11 @@ def _runs_only_our_code(setup: Setup, hook: Hook, payloads: Sequence[Json]) -> b
         return False
     path = generated_path(site, launch, hook.origin.root)
     generated = read_generated(site.tree, path)
-    if generated is None or not generated.is_authentic:
+    if generated is None or not is_authentic(generated):
         return False
     members = [
         member
-        for member in generated.members()
+        for member in members_in(generated)
         if member.name in (launch.only or [member.name])
         and any(own.event == launch.event for own in member.live_hooks)
     ]

@@ -2,12 +2,12 @@
 
 Whole, the usual templates come to more than the 500 KB at which pre-commit's check-added-large-files
 refuses a file. This works on the text, since `ast.unparse` is slow and differs between Pythons. It is
-right only for code that Ruff has formatted, and a test compares the syntax trees.
+right only for code that Ruff has formatted, with no four spaces in a one-line string. A test compares the
+syntax trees.
 """
 
 import re
 from functools import cache
-from itertools import count
 
 _QUOTES = '"""'
 _STRING = "\0"  # Stands for a string in triple quotes while the code around it is changed.
@@ -32,11 +32,7 @@ def compacted(source: str) -> str:
         code = pattern.sub("", code)
     code = _PARAMETERS.sub(lambda found: _TYPE.sub("", found[0]), _RETURN_TYPE.sub("):", code))
     code = "\n".join(filter(str.strip, code.split("\n")))
-    for depth in count():
-        if (indent := "\n" + "\t" * depth + "    ") not in code:
-            break
-        code = code.replace(indent, "\n" + "\t" * (depth + 1))
-    first, *others = code.split(_STRING)
+    first, *others = code.replace("    ", "\t").split(_STRING)
     return first + "".join(
         f"{_QUOTES}{text}{_QUOTES}{after}" for text, after in zip(strings, others, strict=True)
     )

@@ -7,8 +7,6 @@ from hookctl.claude.site import Site
 from hookctl.errors import HookctlError
 from hookctl.files.document import MAX_BYTES, Position
 from hookctl.files.tree import Unreadable
-from hookctl.install.git_files import unmerged
-from hookctl.install.targets import Target
 
 WAY_OUT = "Run `hookctl sync`: it keeps what both branches chose. Then `git add` the files."
 _CONFLICT = re.compile(
@@ -18,15 +16,9 @@ _CONFLICT = re.compile(
 
 
 def conflict_in(path: Path, text: str) -> Position | None:
-    if "<<<<<<< " in text and (found := re.search(r"(?m)^<{7} ", text)):
+    if found := re.search(r"<<<<<<< (?<![^\r\n].{8})", text):  # At the start of a line.
         return Position(path, text.count("\n", 0, found.start()) + 1, 1)
     return None
-
-
-def conflicts_of(site: Site, target: Target) -> list[Position]:
-    files = (target.record, target.settings, target.generated)
-    marked = [place for path in files if (place := conflict_in(path, text_at(site, path)))]
-    return marked or [Position(path, 1, 1) for path in sorted(unmerged(site, target))]
 
 
 def text_at(site: Site, path: Path) -> str:

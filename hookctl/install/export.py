@@ -10,7 +10,8 @@ from hookctl.claude.site import Site
 from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
 from hookctl.files.values import Json, as_list, as_object
-from hookctl.install.generated import generate, parse_generated
+from hookctl.install.generated import parse_generated
+from hookctl.install.generating import generate
 from hookctl.install.handlers import entries_of, starts_file
 from hookctl.install.launch import PLUGIN_ROOT, SYSTEM_FOLDER, Launch
 from hookctl.install.members import Member

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +49,8 @@ def released() -> Json:
 
 def digest(content: bytes) -> str:
     """Line ends do not count: git may have changed them on checkout."""
+    from hashlib import sha256  # It loads OpenSSL, which most commands can do without.
+
     return sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 

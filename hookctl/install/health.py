@@ -9,7 +9,8 @@ from hookctl.claude.site import Site
 from hookctl.errors import HookctlError
 from hookctl.files.document import Position
 from hookctl.findings import Finding, Restore, listed
-from hookctl.install.generated import read_generated, team_templates
+from hookctl.install.generated import read_generated
+from hookctl.install.generating import is_made_from, team_templates
 from hookctl.install.handlers import names_in, starts_file
 from hookctl.install.members import members_of
 from hookctl.install.record import Record, is_newer, place_of, read_record
@@ -75,7 +76,7 @@ def _out_of_date(setup: Setup, target: Target, record: Record) -> Finding | None
         members = members_of(record.installed, own, record)
         is_current = not (members or record.paused or name in site.tree.names(target.folder))
         if generated:
-            is_current = generated.is_made_from(members, target.scope, record.paused)
+            is_current = is_made_from(generated, members, target.scope, record.paused)
     except HookctlError as error:
         return Finding(
             place_of(error, target.record), f"The record cannot be applied: {error.problem}.", error.remedy

@@ -16,8 +16,7 @@ from hookctl.files.values import Pointer, canonical
 from hookctl.install.first_release import old_handler
 from hookctl.install.generated import Generated, read_generated
 from hookctl.install.handlers import Entry, names_in
-from hookctl.install.launch import Launch, generated_path, is_borrowed, launch_of
-from hookctl.install.placing import launch_for
+from hookctl.install.launch import Launch, generated_path, is_borrowed, launch_for, launch_of
 from hookctl.install.record import TABLES, Installed, Record, place_of, read_record
 from hookctl.install.targets import Target, targets_read
 from hookctl.install.template import is_built_in

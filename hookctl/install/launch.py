@@ -14,7 +14,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookctl.claude.site import MANAGED_FOLDERS, Site
-from hookctl.install.targets import GENERATED, LOCAL_GENERATED, PROJECT_DIR, path_of, shell_spelling
+from hookctl.install.targets import (
+    GENERATED,
+    LOCAL_GENERATED,
+    PROJECT_DIR,
+    Target,
+    path_of,
+    shell_spelling,
+)
 from hookctl.runtime.launch.compiling import CANNOT_START
 
 PLUGIN_ROOT = "${CLAUDE_PLUGIN_ROOT}"
@@ -165,3 +172,7 @@ def _unspelled(word: str) -> str:
     starts = {"$CLAUDE_PROJECT_DIR": PROJECT_DIR, "$CLAUDE_PLUGIN_ROOT": PLUGIN_ROOT, "$HOME": "~"}
     first, slash, rest = "".join(shlex.split(word)).partition("/")
     return starts.get(first, first) + slash + rest
+
+
+def launch_for(target: Target) -> Launch:
+    return Launch(target.spell(target.folder), target.generated.name)

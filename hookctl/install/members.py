@@ -22,6 +22,7 @@ from hookctl.install.template import (
     built_in_names,
     is_built_in,
     parse_template,
+    template_module,
 )
 
 
@@ -125,10 +126,6 @@ def find_template(name: str, own: Mapping[str, Template]) -> Template | None:
     if is_built_in(name):
         return built_in(name)
     return own.get(name)
-
-
-def template_module(name: str) -> str:
-    return f"hookctl.templates.{name}"
 
 
 def templates_in_folders(

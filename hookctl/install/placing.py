@@ -14,15 +14,11 @@ from hookctl.findings import listed
 from hookctl.install.generated import Generated
 from hookctl.install.handlers import Entry, any_of, names_in, starts_file
 from hookctl.install.hook_table import HookTable, Slot
-from hookctl.install.launch import Launch, generated_path, launch_of
+from hookctl.install.launch import generated_path, launch_of
 from hookctl.install.record import parse_record
 from hookctl.install.targets import PROJECT_DIR, Target, target_for, targets_in_reach
 
 _LIMITING_FIELDS = ("if", "async", "asyncRewake")
-
-
-def launch_for(target: Target) -> Launch:
-    return Launch(target.spell(target.folder), target.generated.name)
 
 
 class HandEdit(NamedTuple):

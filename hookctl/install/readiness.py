@@ -36,7 +36,7 @@ def missing_tools(site: Site, template: Template) -> Iterator[str]:
 
 
 def python_problem(site: Site, preferred: str = "") -> str:
-    """Why hooks cannot start here, or nothing. The interpreters are really started."""
+    """Why hooks cannot start here, or nothing. Any interpreter but the running one is really started."""
     problems = []
     for name in filter(None, (preferred, *_PYTHONS)):
         try:
@@ -58,6 +58,8 @@ def _python_version(site: Site, name: str) -> tuple[str, tuple[int, int] | None]
         program = str(path_of(site, name))
     if not program:
         raise OSError("is not on PATH")
+    if os.path.realpath(program) == os.path.realpath(sys.executable):
+        return program, sys.version_info[:2]
     done = process.run([program, "-ISc", _VERSION], str(site.start), site.env, 20)
     if done.code:
         said = done.text.partition("\n")[0] or f"exit code {done.code}"

@@ -9,15 +9,17 @@ from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
 from hookctl.files.tree import DISK
 from hookctl.files.values import Json, as_object, same
-from hookctl.install.generated import Generated, generate, parse_generated, team_templates
+from hookctl.install.generated import Generated, parse_generated
+from hookctl.install.generating import generate, team_templates
 from hookctl.install.git_files import stage_git_files
 from hookctl.install.handlers import Entry, entries_of, names_in
 from hookctl.install.hook_table import HookTable, Slot
+from hookctl.install.launch import launch_for
 from hookctl.install.members import Member, members_of, source_of
 from hookctl.install.merging import settle_record, settle_settings
 from hookctl.install.old_scripts import OldScripts
 from hookctl.install.options import without_defaults
-from hookctl.install.placing import is_copied, launch_for, own_slots, place, started_elsewhere
+from hookctl.install.placing import is_copied, own_slots, place, started_elsewhere
 from hookctl.install.record import DisabledHook, Installed, Record, check_version, parse_record
 from hookctl.install.record_writing import record_bytes
 from hookctl.install.sharing import check_private

@@ -7,7 +7,7 @@ from typing import Any
 from hookctl.claude.site import Site
 from hookctl.errors import HookctlError
 from hookctl.files.values import compact
-from hookctl.install.git_files import is_seen_by_git
+from hookctl.install.git_status import is_seen_by_git
 from hookctl.install.targets import Target
 from hookctl.masking import credentials_in, holds_credential
 from hookctl.runtime.secrets import find_secrets

@@ -7,7 +7,8 @@ from hookctl.errors import HookctlError
 from hookctl.files.document import MAX_BYTES, JsonDocument
 from hookctl.files.tree import DISK, Tree, Unreadable
 from hookctl.install.first_release import old_handler
-from hookctl.install.generated import read_generated, team_templates
+from hookctl.install.generated import read_generated
+from hookctl.install.generating import team_templates
 from hookctl.install.launch import is_borrowed
 from hookctl.install.members import Member, find_template, members_of
 from hookctl.install.options import with_defaults

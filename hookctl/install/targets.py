@@ -2,12 +2,14 @@
 
 import shlex
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hookctl.claude.site import Site, settings_files
-from hookctl.editing.plan import Plan
 from hookctl.errors import HookctlError
 from hookctl.runtime.launch.dispatch import LOCAL_FILE
+
+if TYPE_CHECKING:
+    from hookctl.editing.plan import Plan
 
 WRITABLE_SCOPES = ("user", "project", "local")
 PROJECT_DIR = "${CLAUDE_PROJECT_DIR}"
@@ -117,7 +119,7 @@ def targets_in_reach(site: Site) -> list[Target]:
     return list(dict.fromkeys([*targets_read(site), target_for(site, "project"), target_for(site, "local")]))
 
 
-def check_inside(plan: Plan, target: Target, path: Path) -> None:
+def check_inside(plan: "Plan", target: Target, path: Path) -> None:
     """A repository could use a link to steer a write anywhere. The user's own links are followed."""
     if target.scope != "user" and not plan.resolve(path).is_relative_to(plan.resolve(target.folder)):
         remedy = "Replace the link with a real file or folder, or use --scope user."

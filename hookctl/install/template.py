@@ -157,3 +157,7 @@ def _check(template: Template) -> None:
     for problem, found in problems.items():
         if found:
             raise ValueError(problem)
+
+
+def template_module(name: str) -> str:
+    return f"hookctl.templates.{name}"

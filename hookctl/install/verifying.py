@@ -1,18 +1,22 @@
 """What a handler of ours really runs, beside hookctl's own code. The record is not believed."""
 
 import ast
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from hookctl.files.values import as_list, as_object, value_at
 from hookctl.install.bundle import runtime_source
-from hookctl.install.compacting import compacted
-from hookctl.install.generated import CHOICES, COMPILING, CONTENTS, PACKAGES, SEPARATOR_TEXT
-from hookctl.install.members import template_module
-from hookctl.install.template import MANIFEST, built_in, is_built_in
+from hookctl.install.generated import CHOICES, CONTENTS, split_sections
+from hookctl.install.template import MANIFEST, built_in, is_built_in, template_module
+from hookctl.runtime.launch.compiling import digest_of
+
+# Of every section that this version can generate from its own code. `python -m scripts.digests` writes it.
+DIGESTS = Path(__file__).with_name("section_digests.json")
 
 
 class Piece(NamedTuple):
@@ -44,21 +48,20 @@ def inspect(data: bytes, event: str) -> Inspection:
 @lru_cache(maxsize=1)  # Every event's handler starts the same file.
 def _sorted_out(data: bytes) -> tuple[list[Piece], list[Piece]]:
     """The sections that are not this version's, and those that say what runs."""
-    head, *sections = data.decode(errors="replace").replace("\r\n", "\n").split(SEPARATOR_TEXT)
-    foreign, contents = [], []
+    (_, head), *sections = split_sections(data)[1]
+    foreign, contents, ours = [], [], json.loads(DIGESTS.read_bytes())
     if _without_comments(head) != _without_comments(str(runtime_source("hookctl.runtime.launch.head"))):
         foreign.append(Piece("its head", 1, head))
     line = head.count("\n") + 3
-    for number, section in enumerate(sections):
-        title, _, text = section.partition("\n")
+    for number, (title, text) in enumerate(sections):
         piece = Piece(title, line, text)
-        line += section.count("\n") + 1
+        line += text.count("\n") + 2
         # The head runs the first section, by any name.
         if number and (title == CHOICES or title.endswith(f"/{MANIFEST}")):
             continue
         if number and title == CONTENTS:
             contents.append(piece)
-        elif text.rstrip() != _our_source(title):
+        elif section_digest(text) != ours.get(title):
             foreign.append(piece)
     return foreign, contents
 
@@ -69,15 +72,8 @@ def _without_comments(head: str) -> list[str]:
     return [line for line in lines if line and (line[0] != "#" or "coding" in line or "\r" in line)]
 
 
-def _our_source(title: str) -> str | None:
-    name = title.removeprefix(template_module(""))
-    if title in PACKAGES:
-        return PACKAGES[title]
-    if name != title and is_built_in(name):
-        return compacted(built_in(name).code).rstrip()
-    if re.fullmatch(r"hookctl\.runtime(\.\w+){0,9}", title) and (source := runtime_source(title)):
-        return (source if title == COMPILING else compacted(source)).rstrip()
-    return None
+def section_digest(text: str) -> str:
+    return digest_of(text.rstrip().encode())
 
 
 def _members_in(text: str, event: str) -> list[object] | None:

@@ -11,6 +11,14 @@ from hookctl.output.sarif import Level, Result, sarif_log, sarif_run
 _LEVELS: dict[str, Level] = {"high": "error", "medium": "warning", "low": "note"}
 
 
+def as_data(audits: Sequence[Audited], is_batch: bool, is_sarif: bool) -> Json:
+    if is_sarif:
+        return as_sarif(audits)
+    if is_batch:
+        return {"targets": [as_json(audited) for audited in audits]}
+    return as_json(audits[0])
+
+
 def as_json(audited: Audited) -> Json:
     if (report := audited.report) is None:
         return {

@@ -107,7 +107,7 @@ class Console:
 
 
 def width_of(text: str) -> int:
-    if text.strip("✓✗… ").replace("·", "").isascii():
+    if text.strip("✓✗…→ ").replace("·", "").isascii():
         return len(text)
     from rich.cells import cell_len
 

@@ -10,7 +10,9 @@ _SHORTEST_TOKEN = 20
 # Turns each byte that no token holds into a space.
 _TOKEN_BYTES = (
     b" " * 43
-    + b"+ -./0123456789   =   ABCDEFGHIJKLMNOPQRSTUVWXYZ    _ abcdefghijklmnopqrstuvwxyz   ~"
+    + b"+ -./0123456789   =   ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    + b" " * 4
+    + b"_ abcdefghijklmnopqrstuvwxyz   ~"
     + b" " * 129
 )
 # A match starts a word, or follows an escaped line break in a string literal.

@@ -13,7 +13,7 @@ from hookctl.claude.site import Site, find_repository
 from hookctl.files.values import Json
 from hookctl.firing.engine import Conditions, Firing, fire
 from hookctl.firing.payloads import sample_payload
-from hookctl.install.generated import generate
+from hookctl.install.generating import generate
 from hookctl.install.handlers import entries_of
 from hookctl.install.launch import Launch
 from hookctl.install.members import template_member

@@ -57,4 +57,4 @@ def describe(turn: Turn, start: Snapshot, path: str, counts: dict[str, str]) -> 
     nested = turn.checkout and checkout_of(os.path.join(turn.top, path)) != turn.checkout
     if path not in start.stamps and (path in counts or nested):
         return f"changed  {path}{counts.get(path, '')}"
-    return f"new      {path}"
+    return f"{'new':8} {path}"

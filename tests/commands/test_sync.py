@@ -44,7 +44,7 @@ def test_an_edited_option_is_applied_and_comments_stay(box, installed):
 
 
 def test_a_file_of_an_older_version_is_named_and_upgraded(box, installed):
-    with mock.patch("hookctl.install.generated.__version__", "0.1.9"):
+    with mock.patch("hookctl.install.generating.__version__", "0.1.9"):
         assert run_here(box, "sync")[0] == 0
     assert f"hookctl.run is from hookctl 0.1.9, behind this {__version__}." in box.ok("list")
     box.ok("sync")

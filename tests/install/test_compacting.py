@@ -3,7 +3,7 @@ import ast
 import pytest
 
 from hookctl.install.compacting import compacted
-from hookctl.install.generated import generate
+from hookctl.install.generating import generate
 from hookctl.install.members import rule_member, template_member
 from hookctl.install.record import Installed
 from hookctl.install.rules import parse_rule

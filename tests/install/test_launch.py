@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hookctl.install.generated import SEPARATOR_TEXT, generate
+from hookctl.install.generated import SEPARATOR_TEXT
+from hookctl.install.generating import generate
 from hookctl.install.launch import HEAD_BYTES, PLUGIN_ROOT, SYSTEM_FOLDER, Launch, launch_of
 from hookctl.install.members import template_member
 from hookctl.install.record import Installed

@@ -151,11 +151,17 @@ class LibraryCall(NamedTuple):
 
 @cache
 def meaning_of(name: str) -> str:
-    match = _pattern().fullmatch(name)
-    return (match and match.lastgroup) or ""
+    """To compile every pattern takes longer than to read most scripts. A match holds one of its words."""
+    likely = sorted({entry for word, entries in _by_word().items() if word in name for entry in entries})
+    return next((meaning for _, meaning, pattern in likely if re.fullmatch(pattern, name)), "")
 
 
 @cache
-def _pattern() -> re.Pattern[str]:
-    groups = (f"(?P<{meaning}>{'|'.join(calls.split())})" for meaning, calls in _CALLS.items())
-    return re.compile("|".join(groups))
+def _by_word() -> dict[str, list[tuple[int, str, str]]]:
+    """The patterns, each with its rank and meaning, by the runs of plain letters in them."""
+    found: dict[str, list[tuple[int, str, str]]] = {}
+    for rank, (meaning, patterns) in enumerate(_CALLS.items()):
+        for pattern in patterns.split():
+            for word in re.findall(r"[a-zA-Z]{2,}(?!\?)|\$", pattern.replace(r"\w", " ")):
+                found.setdefault(word, []).append((rank, meaning, pattern))
+    return found

@@ -1,7 +1,6 @@
 """Programs that run the project's code by name: `npm run`, `make`, `go run` and the like."""
 
 import re
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from hookctl.analysis.source import SourceCode
@@ -9,10 +8,8 @@ from hookctl.analysis.tracer import Caller, Tracer
 from hookctl.files.document import Position
 from hookctl.runtime import shell
 from hookctl.runtime.shell import UNKNOWN, Command, Options, Surroundings, is_known
-from hookctl.runtime.shell.justfiles import run_by_just
-from hookctl.runtime.shell.makefiles import run_by_make
-from hookctl.runtime.shell.packages import scripts_run_by
-from hookctl.runtime.shell.programs import PACKAGE_MANAGERS, PACKAGE_TASK_RUNNERS
+from hookctl.runtime.shell.programs import PACKAGE_MANAGERS
+from hookctl.runtime.shell.runners import tasks_run_by
 
 _FOLDER_OPTIONS = ("--prefix", "-C", "--dir", "--cwd", "--directory")
 _VALUED = " ".join([*_FOLDER_OPTIONS, "-m -r --require --import"])
@@ -55,6 +52,9 @@ class _TaskFiles(Surroundings):
             return self._position
         if task.line:
             return source.at_line(task.line)
+        if not task.file.endswith(".json"):
+            pieces = re.split(f"[\n{UNKNOWN}]", task.text)
+            return source.at_offset(max(0, source.text.find(max(pieces, key=len).strip())))
         # A package's script is known by its text, to which the caller's arguments may have been added.
         start = re.match(r"[^\"\\']*", task.text)
         return source.at_offset(
@@ -66,7 +66,7 @@ def follow_tasks(tracer: Tracer, command: Command, caller: Caller) -> None:
     if not is_known(command.folder):
         command = command.wrapping(command.words, tracer.environment.folder.as_posix())
     files = _TaskFiles(tracer, caller.position)
-    for task in _tasks_run_by(command, files):
+    for task in tasks_run_by(command, files):
         with tracer.flow.branch("", kind="other"):
             inside = caller._replace(position=files.position_of(task), fate="judged")
             tracer.follow_line(task.text, task.folder, inside, lenient=True)
@@ -74,40 +74,6 @@ def follow_tasks(tracer: Tracer, command: Command, caller: Caller) -> None:
     folder = tracer.located(options.value(*_FOLDER_OPTIONS), command.folder)
     for file in [*_files_run(tracer, command, options, folder), *_found_first(tracer, command)]:
         tracer.follow_file(Path(tracer.located(file, folder)), caller.position)
-
-
-def _tasks_run_by(command: Command, files: _TaskFiles) -> Sequence[shell.ShellText]:
-    if command.name in PACKAGE_TASK_RUNNERS:
-        return scripts_run_by(command, files)
-    if command.name in ("make", "gmake"):
-        return run_by_make(command, files)
-    if command.name == "just":
-        return run_by_just(command, files)
-    if command.name == "task":
-        return list(_run_by_task(command, files))
-    return ()
-
-
-def _run_by_task(command: Command, files: _TaskFiles) -> Iterator[shell.ShellText]:
-    """A Taskfile is read by its layout: each line of a task is taken for a command, or for another task."""
-    for path in (f"{command.folder}/Taskfile.yml", f"{command.folder}/Taskfile.yaml"):
-        tasks: dict[str, list[tuple[int, str]]] = {}
-        lines: list[tuple[int, str]] = []
-        for number, line in enumerate((files.read(path) or "").split("\n"), 1):
-            if heading := re.match(r"""  ['"]?([\w:.-]+)['"]?:(?: +(.*)|\s*$)""", line):
-                lines = tasks.setdefault(heading[1], [(number, heading[2] or "")])
-            elif not re.match(r"\s*(desc|summary|msg):", line):
-                lines.append((number, re.sub(r"^\s*(- )?((cmds?|sh): *)?", "", line).strip()))
-        waiting = [str(word) for word in Options(command.arguments).operands] or ["default"]
-        for name in waiting:
-            for number, text in tasks.pop(name, ()):
-                if needed := re.match(r"(?:task|deps): *(.*)|([\w:.-]+)$", text):
-                    waiting += re.findall(r"[\w:.-]+", needed[1] or needed[2] or "")
-                if text.startswith(("'", '"', "[")):
-                    text = text[1:-1]
-                yield shell.ShellText(
-                    re.sub(r"\{\{.*?\}\}", UNKNOWN, text), command.folder, path, line=number
-                )
 
 
 def _files_run(tracer: Tracer, command: Command, options: Options, folder: str) -> list[str]:

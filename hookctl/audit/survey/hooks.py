@@ -42,13 +42,15 @@ def survey_hook(surveyor: Surveyor, context: ProjectContext, hook: Hook, gate: G
         gate = "trusted"
     trigger = _trigger_of(hook, gate)
     keys = [key for key in ("command", "url", "input") if key in hook.fields]
-    citation = Config(context, hook.origin.document).cite(*hook.pointer, *keys[:1])
+    config, pointer = Config(context, hook.origin.document), (*hook.pointer, *keys[:1])
+    is_command = hook.event != MOD and isinstance(hook.fields.get("command"), str)
+    citation = config.cite_as(hook.text, pointer) if is_command else config.cite(*pointer)
     surveyor.facts.hooks.append(DeclaredHook(context, citation, hook))
     if hook.event == MOD:
         path = Path(hook.origin.document.path.parent, str(hook.fields["module"]))
         surveyor.run_file(context, trigger, citation, path, "javascript")
-    elif isinstance(hook.fields.get("command"), str):
-        _survey_command(surveyor, context, trigger, citation._replace(evidence=hook.text), hook)
+    elif is_command:
+        _survey_command(surveyor, context, trigger, citation, hook)
     else:
         surveyor.add_run(trigger, citation, f"{hook.type}: {hook.text}")
         _survey_request(surveyor, citation, hook)

@@ -69,7 +69,8 @@ class _Handler:
             commands = [command for command in inspection.commands if command.name == name]
             for command in commands:
                 self._follow_line(command.text, self._cite(path, command))
-            self._follow_line(_PROJECT_COMMANDS.get(name, ""), self._citation)
+            if name in _PROJECT_COMMANDS:
+                self._follow_line(_PROJECT_COMMANDS[name], self._citation)
             is_template = is_built_in(name) or any(name in piece.name for piece in inspection.foreign)
             words = ["hookctl", "template" if is_template else "rule", name]
             is_plain = not (commands or inspection.foreign or launch.python)

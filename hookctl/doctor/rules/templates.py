@@ -12,7 +12,7 @@ from hookctl.findings import Finding, Restore, listed
 from hookctl.install.conflicts import WAY_OUT, conflict_in, text_at
 from hookctl.install.first_release import old_handler
 from hookctl.install.generated import read_generated
-from hookctl.install.git_files import left_out_of_git, unshared_note
+from hookctl.install.git_status import left_out_of_git, unshared_note
 from hookctl.install.health import check_rules, out_of_date, records_of
 from hookctl.install.launch import Launch, generated_path, is_borrowed, launch_of
 from hookctl.install.readiness import python_problem
@@ -36,9 +36,13 @@ def missing_files(checkup: Checkup) -> Iterator[Finding]:
     for hook, launch in _launches(checkup):
         files.setdefault(generated_path(site, launch, hook.origin.root), (hook, launch))
     for path, (hook, launch) in files.items():
-        generated, text = read_generated(site.tree, path), text_at(checkup.site, path)
+        generated = read_generated(site.tree, path)
         steps_aside = hook.scope == "project" and is_borrowed(hook.origin.document.path, path)
-        if (generated and generated.is_intact) or conflict_in(path, text) or steps_aside:
+        if (
+            (generated and generated.is_intact)
+            or steps_aside
+            or conflict_in(path, text := text_at(site, path))
+        ):
             continue
         state = "was edited or cut short" if text else "is missing"
         message = f"{path} {state}, so {_consequence(launch)}."
@@ -97,7 +101,11 @@ def not_committed(checkup: Checkup) -> Iterator[Finding]:
     if not hook or not target:
         return
     position = position_of(hook, "command")
-    if missing := [path.name for path in left_out_of_git(checkup.site, target) if path.exists()]:
+    has_settings, *has_others = map(checkup.is_tracked, checkup.shared_files(target))
+    if has_settings and all(has_others):
+        return
+    left_out = left_out_of_git(checkup.site, target) if has_settings else []
+    if missing := [path.name for path in left_out if path.exists()]:
         message = f"git has these settings but not {listed(missing)}, so teammates' hooks cannot start."
         yield Finding(position, message, "Run `hookctl sync`, then `git add -f` those files and commit.")
     elif note := unshared_note(checkup.site, target):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from hookctl.runtime.shell import UNKNOWN, Command, Options, ParseError, ShellText, TooDeep, quoted
 from hookctl.runtime.shell.programs import (
     INTERPRETERS,
-    PACKAGE_TASK_RUNNERS,
     Program,
     ProgramText,
     interpreter_name,
@@ -13,6 +12,7 @@ from hookctl.runtime.shell.programs import (
     language_of_file,
     program_of,
 )
+from hookctl.runtime.shell.runners import tasks_run_by
 from hookctl.runtime.shell.streams import path_of
 
 TYPE_CHECKING = False
@@ -92,23 +92,7 @@ def started_by(command: Command, disk: FileSystem) -> list[ShellText]:
         if source.language in WINDOWS_SHELLS:
             return _from_powershell(command, source)
         return _from_code(command, source, disk)
-    if command.name in PACKAGE_TASK_RUNNERS:
-        from hookctl.runtime.shell.packages import scripts_run_by
-
-        return scripts_run_by(command, disk)
-    if command.name in ("make", "gmake"):
-        from hookctl.runtime.shell.makefiles import run_by_make
-
-        return run_by_make(command, disk)
-    if command.name == "just":
-        from hookctl.runtime.shell.justfiles import run_by_just
-
-        return run_by_just(command, disk)
-    if command.name in ("mise", "task", "rake"):
-        from hookctl.runtime.shell.tasks import run_by_task_runner
-
-        return run_by_task_runner(command, disk)
-    return []
+    return tasks_run_by(command, disk)
 
 
 def _run_by_git(command: Command, disk: FileSystem) -> list[ShellText]:

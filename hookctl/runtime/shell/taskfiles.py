@@ -34,6 +34,7 @@ def task_lines(text: str, name: str) -> list[str]:
     needed = [f"task {other.removeprefix('task: ')}" for other in _yaml_items(*_block(body, "deps:"))]
     steps = _yaml_items(*_block(body, "cmds?:")) or _yaml_items(short, body * body.lstrip().startswith("-"))
     needed += [step.replace(":", "", 1) for step in steps if step.startswith("task: ")]
+    steps += map(_unquoted, re.findall(r"(?m)^ *(?:- )?sh: *(.+)", body))  # Of variables and preconditions.
     return needed + in_folder(_unquoted(_block(body, "dir:")[0]), steps)
 
 
