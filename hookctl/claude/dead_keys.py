@@ -9,6 +9,8 @@ from hookctl.files.values import Json, Pointer, as_object, dotted
 
 _MAX_KEYS = 30  # In one object: finding a similar name is slow.
 
+_WRAPPERS = ("settings", "config", "options", "preferences", "claude")
+
 
 class DeadKey(NamedTuple):
     pointer: Pointer
@@ -56,6 +58,9 @@ def dead_keys(settings: Json) -> Iterator[DeadKey]:
     ]
     for pointers in unknown:
         yield from filter(None, map(_explained, islice(pointers, _MAX_KEYS)))
+    for wrapper in _WRAPPERS:
+        if inner := [key for key in as_object(settings.get(wrapper)) if key in KNOWN_KEYS - {"hooks"}]:
+            yield DeadKey((wrapper,), "it is not a setting", f"Move {inner[0]} to the top level.")
 
 
 def _explained(pointer: Pointer) -> DeadKey | None:

@@ -8,6 +8,7 @@ from hookctl.claude.permissions.rules import parse_rule, rule_problem
 from hookctl.claude.site import Site
 from hookctl.claude.tools import RETIRED_TOOLS, TOOL_NAMES, tool_named
 from hookctl.errors import closest
+from hookctl.runtime.claude_paths import is_protected_by_claude
 
 # A path in one of these is never consulted. The second tool's rules cover the first.
 _COVERED_BY = {
@@ -19,6 +20,11 @@ _SYSTEM_FOLDERS = ("home", "Users", "root", "etc", "usr", "mnt", "Volumes", "nix
 _ALSO_IN_PROJECTS = ("tmp", "var", "opt", "private")
 # The names of their scripts hold colons, as in `npm run db:* --force`.
 _SCRIPT_RUNNERS = r"\b(run|yarn|pnpm|rake|rails|artisan|console|task|make|just|nx|turbo|gradlew?|localhost)\b"
+_NEEDS_OPERANDS = (
+    r"(curl|wget|sudo|rm|rmdir|chmod|chown|ssh|scp|rsync|dd|mkfs|kill|pkill|eval|nc|cp|mv|mkdir|touch|which)"
+    r"( -[a-zA-Z]+)*|npm run|git (add|checkout|clone)"
+)
+_ENDS_MID_WORD = r"(=|^\S*\w[./]|(?<=//)[\w.]+(?<=host|\.0\.1)|(?<=curl )localhost|HEAD~)$"
 _QUOTED = r"""'[^']*'|"[^"]*"|\\."""
 
 
@@ -40,6 +46,9 @@ def why_rule_is_dead(rule: str, decision: str, scope: str, site: Site) -> DeadRu
         return None
     if tool in _COVERED_BY:
         return _unconsulted(tool, pattern, decision)
+    if (tool, decision) == ("Edit", "allow") and _is_protected(pattern):
+        remedy = "Remove it. Claude Code asks about these files, except in bypassPermissions mode."
+        return DeadRule("is for a path that Claude Code protects from allow rules", remedy, certain=False)
     if tool in ("Read", "Edit"):
         return dead_path_pattern(tool, pattern, scope, site)
     if tool == "Bash":
@@ -49,6 +58,12 @@ def why_rule_is_dead(rule: str, decision: str, scope: str, site: Site) -> DeadRu
     if tool in ("Agent", "Task", "Skill"):
         return _dead_name(tool, pattern, decision)
     return None
+
+
+def _is_protected(pattern: str) -> bool:
+    """Not where Claude keeps its own notes, and not what a longer path only passes through."""
+    is_own = any(name in pattern for name in ("memory", "plans", "projects", "launch.json", "worktrees"))
+    return is_protected_by_claude(pattern) and not is_own and not pattern.startswith("//")
 
 
 def _tool_spelled(name: str) -> str | None:
@@ -173,6 +188,14 @@ def dead_wildcard(pattern: str, decision: str) -> DeadRule | None:
         )
     if prefix != pattern and prefix.endswith(" "):
         return DeadRule("has a space before :*", "Remove the space.", (f"Bash({prefix.rstrip()}:*)",))
+    if prefix != pattern and "*" not in prefix and (found := re.search(_ENDS_MID_WORD, prefix)):
+        problem = f"needs a space after {found[0]}, since :* stands for a space and more"
+        remedy, repaired = "End it with * in place of :*.", (f"Bash({prefix}*)",)
+        if decision == "allow" and prefix.endswith(
+            ("localhost", ".1")
+        ):  # `localhost*` would also allow localhost.example.com.
+            remedy = f"Write the port out, as in Bash({prefix}:3000/*)."
+        return DeadRule(problem, remedy, repaired, certain=prefix[-1] in "=./")
     ends_in_a_glob = bool(arguments) and "*" not in prefix.removesuffix(arguments[-1])
     if prefix != pattern and "*" in prefix and not (ends_in_a_glob and re.match(r"[~./*]", arguments[-1])):
         return DeadRule("ends in :*, which makes its other * plain text", "End it with * in place of :*.")
@@ -184,6 +207,9 @@ def _dead_line(pattern: str, decision: str) -> DeadRule | None:
     if "*" not in pattern:
         if pattern != pattern.strip() and pattern.strip():
             return DeadRule("has a space at one end", "Remove the space.", (f"Bash({pattern.strip()})",))
+        if re.fullmatch(_NEEDS_OPERANDS, pattern):
+            problem = "matches only that very line, and the command does nothing without more words"
+            return DeadRule(problem, "End it with a space and *.", (f"Bash({pattern} *)",), certain=False)
         return None
     if decision == "allow" and pattern.removesuffix(":*").split(" ")[0] in _NEVER_BY_PREFIX:
         problem = "is for a command that Claude Code never allows by a wildcard"

@@ -122,7 +122,7 @@ def code_of(command: Command, tree: Tree) -> Code | None:
         reader = "uv" if is_run_by_uv(command) else name
         code = Code(command, program.language, reader, program.text, program.script, None, program.arguments)
         return code if code.word is None else _file(code, tree)
-    if name in INTERPRETERS or "/" not in first:
+    if name in INTERPRETERS or "/" not in first or first.startswith("@"):  # That is a package's name.
         return None
     code = _file(Code(command, "", "", None, first, arguments=command.arguments), tree)
     interpreter = interpreter_name(shebang(code.text or ""))
@@ -133,6 +133,8 @@ def _file(code: Code, tree: Tree) -> Code:
     """`code` with the path and text of the file that it names."""
     # To the walker, a Windows path looks relative.
     name = re.sub(r"^.*/(?=[A-Za-z]:[/\\])", "", shell.absolute(code.command.folder, code.word or ""))
+    if code.language == "powershell":  # It takes either slash, on any system.
+        name = name.replace("\\", "/")
     # The walker joins the outputs of `$(a || b)`, of which only one is real.
     if not code.word or not shell.is_known(name) or "\n" in name:
         return code

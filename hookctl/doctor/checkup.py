@@ -16,7 +16,7 @@ from hookctl.claude.invocation import Code, environment_of
 from hookctl.claude.keys import HELPER_COMMANDS
 from hookctl.claude.loader import Setup
 from hookctl.doctor.computer import Computer
-from hookctl.doctor.hook_facts import is_shared, position_of
+from hookctl.doctor.hook_facts import event_meant_by, is_shared, position_of
 from hookctl.doctor.permission_lists import PermissionLists
 from hookctl.doctor.relocation import relocated
 from hookctl.errors import closest
@@ -69,7 +69,7 @@ class Checkup:
         off = {plugin.root for plugin in self.setup.plugins if plugin.off}
         return [
             hook
-            for hook in self.setup.hooks
+            for hook in map(_as_meant, self.setup.hooks)
             if hook.event in EVENTS and hook.status != "disabled" and hook.origin.root not in off
             if hook.status != "invalid" or _well_formed(hook)
         ]
@@ -133,6 +133,10 @@ class Checkup:
     def running_templates(self) -> set[str]:
         return {item.name for item in items_of(self.setup) if item.kind == "template" and item.hook.runs}
 
+    @cached_property
+    def top_names(self) -> set[str]:
+        return set(self.site.tree.names(self.site.start))
+
     def is_tracked(self, path: Path) -> bool:
         return path in self.modes_in_git
 
@@ -163,4 +167,11 @@ class Checkup:
 
 
 def _well_formed(hook: Hook) -> bool:
-    return isinstance(hook.matcher, str | None) and not any(handler_problems(hook.handler))
+    return not any(handler_problems(hook.handler))
+
+
+def _as_meant(hook: Hook) -> Hook:
+    """Under the event that a misspelled one stands for, and without a matcher that is not text."""
+    if hook.event not in EVENTS:
+        hook = hook._replace(event=event_meant_by(hook.event) or hook.event)
+    return hook if isinstance(hook.matcher, str | None) else hook._replace(matcher=None)

@@ -1,5 +1,7 @@
 """Small questions that several rules ask about a hook or its event."""
 
+import re
+
 from hookctl.analysis.trace import ProgramStart
 from hookctl.claude.events import EVENTS
 from hookctl.claude.hooks import Hook
@@ -70,3 +72,9 @@ def is_installed_program(code: Code) -> bool:
     """Something that gets installed, not written."""
     is_in_bin = code.path is not None and code.path.parent.name in ("bin", ".bin", "sbin", "Scripts")
     return code.direct and not code.language and is_in_bin
+
+
+def event_meant_by(name: str) -> str | None:
+    """The event that differs only in case and separators."""
+    folded = re.sub(r"[-_ ]", "", name.lower())
+    return next((event for event in EVENTS if event.lower() == folded), None)

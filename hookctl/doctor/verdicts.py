@@ -18,7 +18,7 @@ _NESTED = ("permissionDecision", "additionalContext", "updatedInput")
 _INVENTED_VERDICTS = ("action", "status", "result", "permission", "verdict", "behavior", "type", "outcome")
 _TRUE_TO_REFUSE = ("block", "blocked", "deny", "denied", "shouldBlock")
 _FALSE_TO_REFUSE = ("allow", "allowed", "approve", "approved", "proceed", "ok")
-_INVENTED_MESSAGES = ("message", "context", "additional_context", "feedback", "warning", "suggestion")
+_INVENTED_MESSAGES = ("message", "context", "feedback", "warning", "warnings", "suggestion")  # As endings.
 _OTHER_AGENTS = r"(?i)cursor|copilot|codex|gemini|windsurf|antigravity|opencode"
 _FIELDS_OF_OTHER_AGENTS = (*_NESTED, "permission", "additional_context")
 _TESTS_THE_EVENT = r"hook_?event|event_?(name|type)|\bevent\W* ==|\$\{?event\b"
@@ -92,9 +92,12 @@ def is_for_another_reader(each: Traced, output: Output) -> bool:
     conditions = " ".join(arm.condition for arm in output.arms)
     if re.search(rf"{_OTHER_AGENTS}|{_TESTS_THE_EVENT}", conditions):
         return not _names_own_event(each, output)
-    return any(re.search(_OTHER_AGENTS, text) for text in each.trace.texts) and (
-        not output.answer.keys().isdisjoint(_FIELDS_OF_OTHER_AGENTS)
-    )
+    if output.answer.keys().isdisjoint(_FIELDS_OF_OTHER_AGENTS):
+        return False
+    named = {name for text in each.trace.texts for name in re.findall(_OTHER_AGENTS, text)}
+    return any(
+        all(name not in other.text for other in each.trace.outputs) for name in named
+    )  # Not just talk.
 
 
 def _names_own_event(each: Traced, output: Output) -> bool:
@@ -144,7 +147,7 @@ def _top_level_problem(event: str, answer: Json) -> UnplacedFinding | None:
         return UnplacedFinding(
             f"{key} is not a field of an answer", 'Write "decision": "block", with a "reason".'
         )
-    messages = [key for key in _INVENTED_MESSAGES if answer.get(key)]
+    messages = [key for key in answer if key.endswith(_INVENTED_MESSAGES) and answer[key]]
     if messages and answer.keys() & COMMON_ANSWER.keys() <= {"continue", "suppressOutput"}:
         remedy = "Use systemMessage for you, or additionalContext in hookSpecificOutput for Claude."
         return UnplacedFinding(f"{messages[0]} is not a field of an answer", remedy)

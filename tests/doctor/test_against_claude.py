@@ -49,6 +49,7 @@ DEAD_DENIES = {
     "Read(*.{txt,md})": call("Read", file_path="{{ROOT}}/project/notes/a.txt"),
     "Read:notes/**": call("Read", file_path="{{ROOT}}/project/notes/a.txt"),
     "Bash(echo:hello:*)": call("Bash", command="echo hello there"),
+    "Bash(echo a=:*)": call("Bash", command="echo a=b"),
     "Bash(echo hello :*)": call("Bash", command="echo hello there"),
 }
 

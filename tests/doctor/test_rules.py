@@ -10,6 +10,7 @@ from hookctl.doctor.registry import RULES
 from hookctl.findings import shortened
 from tests.doctor.building import findings
 from tests.doctor.mistakes import MISTAKES
+from tests.doctor.pairs import PAIRS
 from tests.doctor.scripts import SCRIPTS
 from tests.doctor.working import WORKING
 from tests.support.in_process import run_here
@@ -29,22 +30,23 @@ def reported_cases():
         yield case["rule"], {**case["files"], **setup}
 
 
-OTHER_CASES = [*SCRIPTS, *reported_cases()]
+OTHER_CASES = [*SCRIPTS, *reported_cases(), *((rule, broken) for rule, broken, _ in PAIRS)]
 QUIET_CASES = [
     *((rule, files) for rule, setups in WORKING.items() for files in setups),
+    *((rule, corrected) for rule, _, corrected in PAIRS),
     *((None, files) for rule, files in OTHER_CASES if rule is None),
 ]
 
 
 def test_every_rule_has_a_snapshot_and_a_quiet_case():
     assert sorted(path.stem for path in (HERE / "snapshots").iterdir()) == sorted(RULE_IDS)
-    assert sorted(WORKING) == sorted(RULE_IDS)
+    assert {rule for rule, _ in QUIET_CASES} == {*RULE_IDS, None}
 
 
 @pytest.mark.parametrize("rule", RULE_IDS)
 def test_mistakes_are_caught_on_the_right_line(tmp_path, rule):
     """A snapshot has doctor's whole output for the first case, then the rule's findings in each other."""
-    cases = [*MISTAKES[rule], *(files for name, files in OTHER_CASES if name == rule)]
+    cases = [*MISTAKES.get(rule, ()), *(files for name, files in OTHER_CASES if name == rule)]
     parts = []
     for number, files in enumerate(cases):
         box = Sandbox(tmp_path / str(number))

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import Literal
 
+from hookctl.analysis.shell.extraction import field_printed_by, path_cutters
+from hookctl.analysis.shell.literals import spellings
 from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, Mention, Splice, Trace
 from hookctl.claude.invocation import Code
 from hookctl.files.document import Position
@@ -14,6 +17,7 @@ from hookctl.runtime.shell import (
     Command,
     Compound,
     Options,
+    Script,
     Simple,
     Substitution,
     Variable,
@@ -55,10 +59,10 @@ class EventInput:
         names = {getattr(part, "name", "") for target in targets for part in target.parts}
         return bool(names & self._events) or self._is_event(stdin.commands, hops)
 
-    def note(self, command: Command, code: Code | None, position: Position | None) -> None:
+    def note(self, command: Command, code: Code | None, script: Script, position: Position | None) -> None:
         trace, name = self._trace, command.name
         if name in _READERS and self.reaches(command):
-            trace.reads_stdin |= not _searches_a_file(command)
+            trace.reads_stdin |= not _ignores_stdin(command)
             if name == "jq":
                 trace.reads += [FieldRead(path, position) for path in _fields_read(command)]
             elif name == "read":
@@ -67,11 +71,11 @@ class EventInput:
             self._fields[command.arguments[-1]] = field
         elif field := self._asked_of_helper(command):
             trace.reads.append(FieldRead(field, position))
-        if trace.reads and name not in ("echo", "printf"):
+        if (trace.reads or self._fields) and name not in ("echo", "printf"):
             trace.split_paths += [Mention(text, position) for text in self._splitters(command)]
-            trace.comparisons += self._comparisons(command, position)
+            trace.comparisons += self._comparisons(command, script, position)
             trace.splices += self._splices(command, code, position)
-        if trace.reads and name in ("echo", "printf", "cat"):
+        if (trace.reads or self._fields) and name in ("echo", "printf", "cat"):
             trace.splices += self._pasted_into_answer(command, position)
 
     def note_assignments(self, node: Simple, command: Command) -> None:
@@ -129,7 +133,7 @@ class EventInput:
             return tuple(path.split(".")[1:])
         return None
 
-    def note_patterns(self, node: Compound, position: Position | None) -> None:
+    def note_patterns(self, node: Compound, script: Script, position: Position | None) -> None:
         """Of `case` and `[[`, which are not commands."""
         tests = []
         if node.keyword == "case":
@@ -138,12 +142,10 @@ class EventInput:
             words = node.words
             tests = [(a, b.literal or "", c) for a, b, c in zip(words, words[1:], words[2:], strict=False)]
         for subject, operator, pattern in tests:
-            field, text = self._field_in(subject), pattern.literal
-            if field and text and operator == "=~":
-                self._trace.comparisons.append(Comparison(field, "regex", text, position))
-            elif field and text and operator in ("=", "==", "!="):
-                how = "glob" if is_glob(text) else "equals"
-                self._trace.comparisons.append(Comparison(field, how, text, position))  # type: ignore[arg-type]
+            if not (field := self._field_in(subject)) or operator not in ("=", "==", "!=", "=~"):
+                continue
+            for text in filter(None, spellings(pattern, script) or [_as_glob(pattern)]):
+                self._trace.comparisons.append(Comparison(field, _how(operator, text), text, position))
 
     def _field_in(self, word: Word) -> FieldPath | None:
         """The field that a word is, if it is only a variable that holds one."""
@@ -159,7 +161,9 @@ class EventInput:
             return self._printed(word.sources)
         return self._fields.get(written.strip("${}")) if written.startswith("$") else None
 
-    def _comparisons(self, command: Command, position: Position | None) -> Iterator[Comparison]:
+    def _comparisons(
+        self, command: Command, script: Script, position: Position | None
+    ) -> Iterator[Comparison]:
         words = command.arguments
         if command.name in ("[", "test"):
             for left, operator, right in zip(words, words[1:], words[2:], strict=False):
@@ -172,8 +176,10 @@ class EventInput:
                     yield Comparison(field, "equals", str(right), position)
         elif command.name in ("grep", "egrep") and (field := self._printed(command.stdin.commands)):
             options = Options(words, GREP_VALUED)
-            for pattern in filter(is_known, options.values("-e") or options.operands[:1]):
-                yield Comparison(field, "regex", str(pattern), position)
+            for pattern in options.values("-e") or options.operands[:1]:
+                yield from (
+                    Comparison(field, "regex", text, position) for text in _forms(pattern, command, script)
+                )
 
     def _splices(self, command: Command, code: Code | None, position: Position | None) -> Iterator[Splice]:
         if command.name == "osascript":
@@ -232,7 +238,12 @@ class EventInput:
         if not writers or hops > _MAX_HOPS:
             return None
         writer = writers[0]
-        if writer.name in _LINE_FILTERS and not Options(writer.arguments).has("-o"):
+        if (cutters := path_cutters(writer)) and self.reaches(cutters[0]):
+            return "tool_input", "file_path"
+        if (field := field_printed_by(writer)) and self.reaches(writer):
+            return field
+        turns_slashes = writer.name == "tr" and writer.arguments[-1:] == ["/"]
+        if turns_slashes or (writer.name in _LINE_FILTERS and not Options(writer.arguments).has("-o")):
             return self._printed(writer.stdin.commands, hops + 1)
         if writer.name in ("echo", "printf") and writer.arguments[:-1] in ([], ["%s"], ["%s\\n"]):
             return next(map(self._field_of, writer.arguments[-1:]), None)
@@ -248,12 +259,35 @@ class EventInput:
         return next(_paths_in(stages[0]), None)
 
 
-def _searches_a_file(command: Command) -> bool:
+def _forms(pattern: Arg, command: Command, script: Script) -> list[str]:
+    """A pattern as it is on a loop's first round, and as it is on the others."""
+    forms = [str(pattern)] if is_known(pattern) else []
+    for word in getattr(command.node, "words", ()):
+        if "$" in pattern.written and word.end - word.start == len(pattern.written):
+            forms += spellings(word, script)
+    return list(dict.fromkeys(forms))
+
+
+def _how(operator: str, pattern: str) -> Literal["regex", "glob", "equals"]:
+    if operator == "=~":
+        return "regex"
+    return "glob" if is_glob(pattern) else "equals"
+
+
+def _as_glob(word: Word) -> str:
+    return "".join(getattr(part, "text", "*") for part in word.parts)
+
+
+def _ignores_stdin(command: Command) -> bool:
+    if command.name == "jq":
+        return jq_options(command).has("-n", "--null-input") and "input" not in "".join(command.arguments)
     return command.name == "grep" and len(Options(command.arguments, GREP_VALUED).operands) > 1
 
 
 def _is_plain(variable: Variable) -> bool:
-    return not variable.prefix and variable.operator in ("", "-", ":-")
+    """To turn Windows' backslashes round changes nothing elsewhere."""
+    turns_slashes = variable.operator == "//" and variable.argument and variable.argument.literal == "\\//"
+    return not variable.prefix and (variable.operator in ("", "-", ":-") or bool(turns_slashes))
 
 
 def _is_path(field: FieldPath | None) -> bool:

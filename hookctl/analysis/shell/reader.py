@@ -179,7 +179,7 @@ class _ShellReader:
         keyword, bodies = node.keyword, node.bodies
         self._assigned.add(node.name)
         if keyword in ("case", "[["):
-            self._input.note_patterns(node, frame.source.position_of(node.start))
+            self._input.note_patterns(node, frame.source.script, frame.source.position_of(node.start))
         if keyword == "function":
             self._functions[node.name] = bodies[0], frame.source
         elif keyword == "{":
@@ -254,7 +254,7 @@ class _ShellReader:
                 self._flow.start(
                     layer, (code or stored) if layer is command else None, position, frame.fate, frame.excused
                 )
-            self._note_input(command, code, position)
+            self._note_input(command, code, frame.source.script, position)
         fate = "kept" if layers[0].name == "exec" else frame.fate
         streams = frame.streams._replace(has_event=bool(code) and self._input.reaches(command))
         self._reader.read(layers, code, Caller(position, streams, fate))
@@ -278,14 +278,16 @@ class _ShellReader:
             forms.append((layers, code))
         return forms[0]
 
-    def _note_input(self, command: Command, code: Code | None, position: Position | None) -> None:
+    def _note_input(
+        self, command: Command, code: Code | None, script: Script, position: Position | None
+    ) -> None:
         if command.name in ("read", "mapfile", "readarray", "getopts"):
             self._assigned.update(command.arguments)
         if command.name == "read" and shell.Options(command.arguments, "-p -d -t -n").has("-p"):
             self._trace.terminals.append(Mention("read -p", position))
         if command.name == "tee" and "/dev/tty" in command.arguments:
             self._trace.terminals.append(Mention("/dev/tty", position))
-        self._input.note(command, code, position)
+        self._input.note(command, code, script, position)
 
     def _call(self, command: Command, frame: _Frame) -> None:
         body, source = self._functions[command.words[0]]

@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from hookctl.analysis.shell.literals import spellings
 from hookctl.analysis.trace import ShellCode, Trace
 from hookctl.doctor.checkup import Checkup, UnplacedFinding
 from hookctl.files.document import Position
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import Command, Compound, Options, Variable, Word, is_known, nodes
 from hookctl.runtime.shell.effects import GREP_VALUED
-from hookctl.runtime.shell.syntax import Assignment
 
 _MAX_FINDINGS = 10  # For one hook.
 _CLASSES = {"s": "[[:space:]]", "S": "[^[:space:]]", "d": "[0-9]", "w": "[[:alnum:]_]"}
 _BRACKETS = r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]"
+_CUTS_AT_A_QUOTE = r'"(command|prompt|content|new_string)".*"(\\K|\(|\\\()?\[\^"\][*+]'
 _PERL_GROUP = r"\(\?(<?[!=]|:|i\))"
 # What was meant for a shell's pipe, as in `curl.*|.*sh`.
 _PIPE_TO_A_SHELL = r"(curl|wget)[^|]*(\.[*+]| |\\s[*+]?)\|(\.\*| \*?|\\s[*+]?)(ba)?sh\b"
@@ -28,7 +29,14 @@ def broken_pattern(checkup: Checkup) -> Iterator[Finding]:
 
 def _mistakes(trace: Trace) -> Iterator[tuple[Position | None, str, UnplacedFinding]]:
     """`trace.commands` has a grep once for each pattern that a loop gives it."""
-    reached = {step.position for step in trace.steps}
+    # Not a last resort, for a machine without jq or Python.
+    fallbacks = {
+        step.position
+        for step in trace.steps
+        for arm in step.arms
+        if not arm.holds and "command -v" in arm.condition
+    }
+    reached = {step.position for step in trace.steps} - (fallbacks - {None})
     for command, position, _ in trace.commands:
         if command.name in ("grep", "egrep") and position in reached:
             yield from ((position, *mistake) for mistake in _grep_mistakes(command))
@@ -45,6 +53,9 @@ def _grep_mistakes(command: Command) -> Iterator[tuple[str, UnplacedFinding]]:
         yield pattern, UnplacedFinding(problem, "Put -e before the pattern.")
         return
     options = Options(command.arguments, GREP_VALUED)
+    if options.has("-o") and re.search(_CUTS_AT_A_QUOTE, options.first):
+        problem = "This cuts the JSON at the first quote mark inside the value, so the rest is never seen."
+        yield options.first, UnplacedFinding(problem, "Read the field with `jq -r`.")
     if options.has("-P", "-F", "--perl-regexp", "--fixed-strings"):
         return
     is_extended = command.name == "egrep" or options.has("-E", "--extended-regexp")
@@ -73,6 +84,11 @@ def _basic_problem(pattern: str) -> UnplacedFinding | None:
     if re.search(r"(?<!\\)\([\w .-]+(\|[\w .-]+)+\)|^[\w.\\-]+\w(\|[\w.\\-]+\w){2,}$", pattern):
         problem = f"Without -E, grep takes the | in {shortened(pattern, 40)} for plain text."
         return UnplacedFinding(problem, "Use grep -E.")
+    escapes = re.findall(r"\\.", pattern)
+    for opening, closing in ((r"\(", r"\)"), (r"\{", r"\}")):
+        if escapes.count(opening) > escapes.count(closing):
+            problem = f"Without -E, {opening} opens a group, so grep rejects {shortened(pattern, 40)}."
+            return UnplacedFinding(problem, f"Write a plain {opening[1]}, or use grep -E.")
     return None
 
 
@@ -86,6 +102,9 @@ def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
     if plain.count("(") > plain.count(")"):
         problem = f"{shown} has a ( that is not closed, so {reader} fails and never matches."
         return UnplacedFinding(problem, r"Write \( for a plain bracket.")
+    if re.search(r"\(\) ?\{", plain) and "|" not in plain:
+        problem = f"The () in {shown} is an empty group, so {reader} never matches the brackets."
+        return UnplacedFinding(problem, r"Write \(\) \{ for plain ones.")
     if re.search(_PIPE_TO_A_SHELL, pattern):
         problem = f'The | in {shown} means "or", so each half matches on its own.'
         return UnplacedFinding(problem, r"Write \| for a pipe.")
@@ -109,28 +128,20 @@ def _class_problem(reader: str, pattern: str) -> UnplacedFinding | None:
 
 
 def _matched_by_bash(source: ShellCode) -> Iterator[Word]:
-    """What stands after each `=~`, or is assigned to the variable there."""
+    """What stands after each `=~`."""
     if "=~" not in source.text:
         return
-    every = list(nodes(source.script))
-    tests = (node for node in every if isinstance(node, Compound) and node.keyword == "[[")
-    words = [word for test in tests for operator, word in pairwise(test.words) if operator.literal == "=~"]
-    yield from words
-    names = {
-        part.name for word in words for part in word.parts if isinstance(part, Variable) and not part.quote
-    }
-    for node in every:
-        if isinstance(node, Assignment) and node.name in names:
-            yield from node.values
+    tests = (node for node in nodes(source.script) if isinstance(node, Compound) and node.keyword == "[[")
+    yield from (word for test in tests for operator, word in pairwise(test.words) if operator.literal == "=~")
 
 
 def _bash_mistakes(source: ShellCode, word: Word) -> Iterator[tuple[str, UnplacedFinding]]:
     """In the test itself, quotes and backslashes make plain text. In a variable they do not."""
     written = source.text[word.start : word.end]
-    if not source.text[: word.start].rstrip().endswith("=~"):
-        pattern = word.literal or ""
-        if objection := _extended_problem("bash's =~", pattern) or _class_problem("bash's =~", pattern):
-            yield pattern, objection
+    if any(isinstance(part, Variable) and not part.quote for part in word.parts):
+        for pattern in spellings(word, source.script):
+            if objection := _extended_problem("bash's =~", pattern) or _class_problem("bash's =~", pattern):
+                yield pattern, objection
     elif re.fullmatch(r"""(["'])[^"']*(\.[*+]|\\s|\[\[:|(?<=["'])\^)[^"']*\1""", written):
         problem = f"In quotes, {shortened(written, 40)} is plain text to =~, and not a pattern."
         yield written, UnplacedFinding(problem, "Leave out the quotes, or keep the pattern in a variable.")

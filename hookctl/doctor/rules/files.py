@@ -11,6 +11,7 @@ from hookctl.claude.events import EVENTS
 from hookctl.claude.permissions.rules import RULE_LISTS
 from hookctl.claude.problems import Problem
 from hookctl.doctor.checkup import Checkup
+from hookctl.doctor.hook_facts import event_meant_by
 from hookctl.doctor.repair import with_hooks_merged, without_trailing_commas
 from hookctl.doctor.reshaping import reshaped
 from hookctl.errors import suggest
@@ -95,7 +96,6 @@ def invalid_hook(checkup: Checkup) -> Iterator[Finding]:
 
 
 def unknown_event(checkup: Checkup) -> Iterator[Finding]:
-    spellings = {name.lower(): name for name in EVENTS}
     hints: dict[str, str] = {}
     for problem in _problems(checkup, "unknown-event"):
         name = str(problem.pointer[-1])
@@ -103,7 +103,7 @@ def unknown_event(checkup: Checkup) -> Iterator[Finding]:
             continue  # The unread-hooks rule explains it.
         message = f"{name} is not an event, so Claude Code skips it and its hooks never run."
         remedy, fix = "Use one of Claude Code's events, such as PreToolUse, PostToolUse or Stop.", None
-        if meant := spellings.get(re.sub(r"[-_ ]", "", name.lower())):
+        if meant := event_meant_by(name):
             fix = Move(problem.pointer, (*problem.pointer[:-1], meant))
         if name not in hints and len(hints) < _MAX_HINTS:
             hints[name] = suggest(meant or name, EVENTS)

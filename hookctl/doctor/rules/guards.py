@@ -94,6 +94,10 @@ def _wrong_event(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(ending.position), message, remedy, severity="warning")
     if EVENTS[event].blocks or event == "PermissionRequest":
         return
+    for ending in trace.endings:
+        if ending.code == 1 and ending.fate == "kept" and _meant_to_block(ending, only_way=False):
+            message = f"This hook means to block, but on {event} nothing can be blocked."
+            yield Finding(each.at(ending.position), message, remedy, severity="warning")
     for output in json_outputs(trace):
         if output.answer.get("decision") == "block" and not is_for_another_reader(each, output):
             message = f"This hook means to block, but on {event} nothing can be blocked."
@@ -170,7 +174,16 @@ def asks_for_a_fix(trace: Trace, ending: Ending) -> bool:
     texts = [ending.words]
     if not ending.arms and not ending.words.strip(f"{UNKNOWN} "):
         texts = [output.text for output in trace.outputs]
-    return any(re.search(_ASKS_FOR_A_FIX, text) and not re.search(_MISHAP, text) for text in texts)
+    asking = rf"{_ASKS_FOR_A_FIX}|^\W*blocked\b"
+    return any(re.search(asking, text) and not re.search(_MISHAP, text) for text in texts)
+
+
+def is_a_mishap(ending: Ending) -> bool:
+    """Whether a hook ends because it cannot do its own job."""
+    if any(arm.kind == "error" for arm in ending.arms):
+        return True
+    is_precondition = ending.arms and re.search(_PRECONDITION, ending.arms[-1].condition)
+    return bool(is_precondition or re.search(_MISHAP, ending.words))
 
 
 def _meant_to_block(ending: Ending, only_way: bool) -> bool:
@@ -194,7 +207,7 @@ def _meant_to_block(ending: Ending, only_way: bool) -> bool:
 def _swallowed(each: Traced) -> Iterator[Finding]:
     if not is_gate(each.hook.event) or can_block(each.trace):
         return
-    lost = [ending for ending in each.trace.endings if ending.fate == "lost"]
+    lost = [ending for ending in each.trace.endings if ending.fate == "lost" and not _needs_a_flag(ending)]
     if any(ending.code == 2 for ending in lost):
         message = (
             "The guard exits with 2, but the rest of the command replaces that code: nothing is blocked."
@@ -206,12 +219,16 @@ def _swallowed(each: Traced) -> Iterator[Finding]:
         yield Finding(each.at(None), message, remedy, severity="warning")
 
 
+def _needs_a_flag(ending: Ending) -> bool:
+    return any(re.search(r"\bargs\.|argv", arm.condition) for arm in ending.arms)
+
+
 def _ends_turn(each: Traced) -> Iterator[Finding]:
     if each.hook.event != "PreToolUse":
         return
     for output in json_outputs(each.trace):
         reason = output.answer.get("stopReason")
-        refuses = isinstance(reason, str) and re.search(_REFUSING, reason)
+        refuses = output.arms or (isinstance(reason, str) and re.search(_REFUSING, reason))
         if refuses and output.answer.get("continue") is False and not can_block(each.trace):
             message = '"continue": false ends the turn, but only after this call has run.'
             yield Finding(each.at(output.position), message, f"Print {_DENY}.", severity=_rated(each, output))

@@ -26,7 +26,6 @@ _DEFAULT_PATH = r"argv\[2\]\s*(\|\||\?\?|\?[^:;]{1,80}:)\s*(path\.|join\(|resolv
 _TESTED_FOR_A_FLAG = r"""\$\{?1(:-)?\}?"? ==? ["']?-"""
 _OPTIONAL = f"{_DEFAULT_PATH}|{_TESTED_FOR_A_FLAG}"
 _LOADS_TWICE = r"json\.load\(sys\.stdin\)(?:(?! else ).){0,300}json\.load\(sys\.stdin\)"
-_LANGUAGES = {"applescript": "AppleScript", "python": "Python", "javascript": "JavaScript"}
 # What people write for a field.
 _MEANT = {
     **dict.fromkeys(("input", "parameters", "params", "arguments", "args", "tool_args"), "tool_input"),
@@ -34,6 +33,10 @@ _MEANT = {
     **dict.fromkeys(("user_prompt", "message", "user_message", "text", "content"), "prompt"),
     **dict.fromkeys(("path", "file", "filename"), "file_path"),
     **dict.fromkeys(("hook_event", "event"), "hook_event_name"),
+    **dict.fromkeys(("new_text", "new_str", "new_content"), "new_string"),
+    **dict.fromkeys(("old_text", "old_str", "old_content"), "old_string"),
+    **dict.fromkeys(("subagent_name", "subagent_type"), "agent_type"),
+    "type": "notification_type",
     "tool": "tool_name",
     "cmd": "command",
 }
@@ -42,7 +45,7 @@ _MEANT = {
 def wrong_input_field(checkup: Checkup) -> Iterator[Finding]:
     users = _users_of_scripts(checkup)
     reported: set[Position] = set()  # A line is one mistake, however many events its script serves.
-    for each in checkup.traced:
+    for each in sorted(checkup.traced, key=lambda each: not EVENTS[each.hook.event].has_tool):
         trace = each.trace
         for position, objection in islice(
             chain(_absent_fields(each, users), _taken_for_text(each), _unseen_edits(each)), 1
@@ -57,14 +60,19 @@ def wrong_input_field(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _absent_fields(each: Traced, users: dict[Path, list[Hook]]) -> Iterator[tuple[Position, UnplacedFinding]]:
+    # A script may serve other hooks too; but not if it reads nothing of this hook's calls.
+    nested = [read.path for read in each.trace.reads if _is_nested(each.hook, read.path)]
+    has_some = (
+        not nested or any(is_present(each.hook, path) for path in nested) or each.trace.mentions("tool_name")
+    )
     for read in each.trace.reads:
-        hooks = users[read.position.file] if read.position else [each.hook]
-        if any(_is_present(hook, read.path) for hook in hooks) or _is_one_of_several_names(each, read):
+        hooks = users[read.position.file] if read.position and has_some else [each.hook]
+        if any(is_present(hook, read.path) for hook in hooks) or _is_one_of_several_names(each, read):
             continue
         if _has_a_stand_in(each, read.path[-1]):
             continue
         meant = (_MEANT.get(read.path[0], ""),)
-        serves_another = not _is_present(each.hook, meant) and any(_is_present(hook, meant) for hook in hooks)
+        serves_another = not is_present(each.hook, meant) and any(is_present(hook, meant) for hook in hooks)
         if serves_another and any(other.path == meant for other in each.trace.reads):
             continue
         if objection := _misread(each, read.path):
@@ -190,32 +198,6 @@ def _relative_name(test: Comparison) -> str | None:
     return found[0] if found and looks_like_a_path else None
 
 
-def spliced_input(checkup: Checkup) -> Iterator[Finding]:
-    for each in checkup.traced:
-        splices = (splice for splice in each.trace.splices if _is_free_text(each.hook, splice.field))
-        if splice := next(splices, None):
-            field, language = (
-                shortened(".".join(splice.field)),
-                _LANGUAGES.get(splice.language, splice.language),
-            )
-            message = f"{field} is pasted into {language} code, where a quote or `$` in it is taken as code."
-            remedy = "Pass it as an argument or a variable, and keep the code fixed."
-            if splice.language == "json":
-                message = f"{field} is pasted into JSON, so with a quote mark in it the answer is ignored."
-                remedy = "Build the answer with `jq -n --arg`."
-            yield Finding(each.at(splice.position), message, remedy, evidence=field)
-
-
-def _is_free_text(hook: Hook, field: FieldPath) -> bool:
-    """Not a name or a path that Claude Code chooses."""
-    is_chosen = field[0] in (*COMMON_INPUT, EVENTS[hook.event].matches) or field[-1].endswith("_id")
-    return (
-        not is_chosen
-        and field[0] not in ("stop_hook_active", "agent_transcript_path")
-        and _is_present(hook, field)
-    )
-
-
 def _users_of_scripts(checkup: Checkup) -> dict[Path, list[Hook]]:
     """A script that serves several hooks may read the fields of any of them."""
     users: dict[Path, dict[object, Hook]] = {}
@@ -250,7 +232,7 @@ def _is_nested(hook: Hook, path: FieldPath) -> bool:
     return len(path) > 1 and path[0] in _IN_NO_TOOL and path[0] in EVENTS[hook.event].input_fields
 
 
-def _is_present(hook: Hook, path: FieldPath) -> bool:
+def is_present(hook: Hook, path: FieldPath) -> bool:
     if not _is_nested(hook, path):
         return path[0] in COMMON_INPUT or path[0] in EVENTS[hook.event].input_fields
     if fields := _fields_inside(hook, path[0]):
@@ -308,7 +290,7 @@ def _meant(written: str, candidates: dict[str, str]) -> str | None:
 
 def _is_one_of_several_names(each: Traced, read: FieldRead) -> bool:
     """As in a loop over `session_id` and `session`, or in `tool.command` after `tool_input.command`."""
-    right = [other for other in each.trace.reads if _is_present(each.hook, other.path)]
+    right = [other for other in each.trace.reads if is_present(each.hook, other.path)]
     beside = (other for other in right if read.position and other.position == read.position)
     wanted = {
         other.path[-1] for other in each.trace.reads if other.path[1:] and other.path[0] == read.path[0]
@@ -335,7 +317,7 @@ def _is_in_some_event(field: str) -> bool:
 
 def _is_fallback(each: Traced, path: FieldPath, meant: str | None) -> bool:
     """Whether the hook also reads the right field or, if none is evident, anything else of use."""
-    right = {read.path for read in each.trace.reads if _is_present(each.hook, read.path)}
+    right = {read.path for read in each.trace.reads if is_present(each.hook, read.path)}
     if meant:
         named = meant != path[-1] and any(
             re.search(rf"""["'.]{meant}\b""", text) for text in each.trace.texts

@@ -13,8 +13,9 @@ from hookctl.doctor.certainty import fails_the_hook, is_always_loaded
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import BLOCKED, failure, failure_at, is_installed_program, is_shared
 from hookctl.doctor.relocation import copy_in_project
-from hookctl.doctor.rules.modules import missing_modules
+from hookctl.doctor.rules.modules import missing_modules, undeclared_runner
 from hookctl.doctor.rules.places import dangling_target
+from hookctl.doctor.rules.tasks import missing_tasks
 from hookctl.doctor.rules.templates import missing_files, missing_python
 from hookctl.files.document import Position
 from hookctl.findings import Finding, FixScript, Replace, error_if, shortened
@@ -31,6 +32,7 @@ _MAX_ABSENT = 20  # Looked into for one hook, since each takes a pass over its s
 def missing_script(checkup: Checkup) -> Iterator[Finding]:
     yield from missing_files(checkup)
     yield from missing_modules(checkup)
+    yield from missing_tasks(checkup)
     for each in checkup.launched:
         absent = (script for script in each.scripts if script[1].missing or _is_folder(checkup, *script[1:]))
         for step, code, path in islice(absent, _MAX_ABSENT):
@@ -94,6 +96,7 @@ def _is_folder(checkup: Checkup, code: Code, path: Path) -> bool:
 
 def missing_program(checkup: Checkup) -> Iterator[Finding]:
     yield from missing_python(checkup)
+    yield from undeclared_runner(checkup)
     for each in checkup.launched:
         steps = (step for step in each.trace.steps if not (step.position and step.arms))
         absent = ((step, name) for step in steps if (name := _absent_program(checkup, step)))
@@ -174,12 +177,18 @@ def _is_always_parsed(each: Traced, position: Position | None) -> bool:
 def _is_optional(each: Traced, step: ProgramStart, name: str) -> bool:
     """Whether the hook is ready for `name` not to be there."""
     trace = each.trace
-    if step.position and (step.arms or step.excused):
+    if step.position and (step.excused or (step.arms and not _is_written_out(step))):
         return True
     arms = [*step.arms, *(arm for ending in trace.endings if not step.certain for arm in ending.arms)]
     probes = (other.command for other in trace.steps if other.command.name in _PROBES)
     probed = any(name in word for command in probes for word in command.arguments)
     return probed or any(re.search(_ASKS_THE_MACHINE, arm.condition) for arm in arms)
+
+
+def _is_written_out(step: ProgramStart) -> bool:
+    """A script in `.claude`, which is neither built nor installed."""
+    word = step.code and step.code.word
+    return bool(word and word.written.strip('"').startswith((".claude/", "./.claude/")))
 
 
 def _is_provided(each: Traced, step: ProgramStart, name: str) -> bool:

@@ -141,3 +141,18 @@ def _is_at_top_level(each: Traced, use: Import) -> bool:
     return bool(
         re.match(r"(const|let|var|import(?! type)|\}) ", script.text.split("\n")[use.position.line - 1])
     )
+
+
+def undeclared_runner(checkup: Checkup) -> Iterator[Finding]:
+    """A script lists its packages for `uv run`, and is started with a plain Python."""
+    for each in checkup.launched:
+        for step, code, path in each.scripts:
+            text = code.text or ""
+            if code.interpreter != "python" or "# /// script" not in text or "uv" in step.command.via:
+                continue
+            listed = re.search(r"dependencies = \[([^]]*)", text)
+            for package in re.findall(r"""["']([\w-]+)""", listed[1] if listed else ""):
+                if re.search(rf"(?m)^(from|import) {package}\b", text):
+                    message = f"{path.name} lists {package} for `uv run`, but a plain Python starts it."
+                    yield Finding(each.at(step.position), message, "Start it with `uv run --script`.")
+                    break

@@ -1,5 +1,6 @@
 """Hooks that get in each other's way."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cache
 
@@ -7,14 +8,13 @@ from hookctl.claude.dead_matchers import matcher_values
 from hookctl.claude.duplicates import identity, replacements
 from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names, matches, matches_everything
-from hookctl.claude.tools import SHELL_TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on, in_background, is_gate, position_of
-from hookctl.doctor.verdicts import can_block
-from hookctl.findings import Finding, listed
+from hookctl.findings import Finding
 
 _MAX_COMPARED = 20  # Keeps a file of near-copies linear.
 _SHORT_TIMEOUT = 5
+_CHOSEN_ENDING = r"""(?:endswith\(["']|\*)\.(\w+)"""
 # A program that rewrites files: the kind of file, and the words of which one must be given.
 _WRITERS = {
     **dict.fromkeys(("black", "isort"), ("Python", "")),
@@ -75,7 +75,8 @@ def _work(each: Traced) -> list[Hashable]:
 def racing_writers(checkup: Checkup) -> Iterator[Finding]:
     after_calls = (each for each in checkup.traced if each.hook.event == "PostToolUse")
     for earlier, later in _pairs([e for e in after_calls if fires_on(e.hook, "Edit", "Write")], _rewritten):
-        if earlier.text != later.text:
+        one, other = (set(re.findall(_CHOSEN_ENDING, hook.text)) for hook in (earlier, later))
+        if earlier.text != later.text and not (one and other and one.isdisjoint(other)):
             message = f"This and the hook at {_place(earlier)} rewrite a file at once, so one may be undone."
             yield Finding(
                 position_of(later, "command"), message, "Run both from one handler, joined with &&."
@@ -88,17 +89,6 @@ def _rewritten(each: Traced) -> Iterator[str]:
         (kind, needed), words = _WRITERS[command.name], set(command.arguments)
         if (not needed or words & set(needed.split())) and not words & {"--check", "--diff", "--version"}:
             yield kind
-
-
-def guard_gap(checkup: Checkup) -> Iterator[Finding]:
-    before_calls = (each for each in checkup.traced if each.hook.event == "PreToolUse")
-    guards = [hook for hook, trace, _ in before_calls if can_block(trace) and not hook.fields.get("if")]
-    for tools in (SHELL_TOOLS, ("Edit", "Write")):
-        guard = next((hook for hook in guards if fires_on(hook, tools[0])), None)
-        missed = [tool for tool in tools if not any(fires_on(hook, tool) for hook in guards)]
-        if guard and missed:
-            message = f"This guard sees {tools[0]} but not {listed(missed, 'or')}, which can do the same."
-            yield Finding(guard.position, message, f'Match "{"|".join(tools)}".')
 
 
 def _pairs(traced: list[Traced], keys: Callable[[Traced], Iterable[Hashable]]) -> Iterator[tuple[Hook, Hook]]:

@@ -7,8 +7,8 @@ from hookctl.analysis.trace import ProgramStart
 from hookctl.claude.hooks import Hook
 from hookctl.claude.invocation import Code
 from hookctl.doctor.checkup import Checkup, Traced
-from hookctl.doctor.hook_facts import failure_at, is_gate, position_of
-from hookctl.doctor.verdicts import can_block
+from hookctl.doctor.hook_facts import failure_at, position_of
+from hookctl.doctor.rules.folders import lost_after_cd
 from hookctl.findings import Finding, Replace, shortened
 from hookctl.runtime.shell import SHELLS, Arg, Command, is_known
 
@@ -16,8 +16,6 @@ _VERSIONED = (
     r"/(Cellar/[^/\s]+|\.nvm/versions/node|\.pyenv/versions|installs/[^/\s]+|node-versions"
     r"|plugins/cache/[^/\s]+/[^/\s]+)/v?\d+\.\d[^/\s]*/"
 )
-_CHANGES_FOLDER = r"(?m)(^[ \t]*|&& |; |then )(cd|pushd) "
-_IS_ABSENT = r"""\s*\[\[? ! -[fe] "?(\.?\w[\w./-]*)"? \]"""
 
 
 def relative_path(checkup: Checkup) -> Iterator[Finding]:
@@ -25,8 +23,11 @@ def relative_path(checkup: Checkup) -> Iterator[Finding]:
         hook = each.hook
         if hook.event == "Setup" or (hook.event, hook.matcher) == ("SessionStart", "startup"):
             continue  # Claude has had no chance to change folder.
-        yield from _switched_off_by_cd(checkup, each)
-        for step, code, word in _relative_scripts(each):
+        scripts = list(_relative_scripts(each))
+        yield from (
+            found for found in lost_after_cd(checkup, each) if not scripts or found.severity != "note"
+        )
+        for step, code, word in scripts:
             message = (
                 f"{shortened(word.written)} is found from the current folder, which follows Claude's `cd`. "
                 f"After one, {failure_at(hook, step, code)}."
@@ -37,23 +38,6 @@ def relative_path(checkup: Checkup) -> Iterator[Finding]:
             yield Finding(
                 each.at(None), message, remedy, _anchored(hook, code, word), shortened(word.written)
             )
-
-
-def _switched_off_by_cd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
-    """A guard that stands down unless it finds one of the project's files from the current folder."""
-    if not is_gate(each.hook.event) or any(re.search(_CHANGES_FOLDER, text) for text in each.trace.texts):
-        return
-    for ending in each.trace.endings:
-        if ending.code != 0 or len(ending.arms) != 1 or not ending.arms[0].holds:
-            continue
-        test = re.match(_IS_ABSENT, ending.arms[0].condition)
-        if test and can_block(each.trace) and checkup.site.tree.is_file(checkup.site.start / test[1]):
-            message = (
-                f"{test[1]} is looked for from the current folder, which follows Claude's `cd`. "
-                "After one, the guard exits here and stops nothing."
-            )
-            remedy = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
-            yield Finding(each.at(ending.position), message, remedy, evidence=test[1])
 
 
 def _relative_scripts(each: Traced) -> Iterator[tuple[ProgramStart, Code, Arg]]:

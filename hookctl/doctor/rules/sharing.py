@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from hookctl.claude.keys import HELPER_COMMANDS
-from hookctl.doctor.checkup import Checkup
+from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import is_shared, position_of
 from hookctl.doctor.permission_lists import rule_position
-from hookctl.files.document import Document
+from hookctl.files.document import Document, Position
 from hookctl.files.values import Pointer, dotted, value_at
 from hookctl.findings import Finding, listed, shortened
 from hookctl.install.inventory import is_ours
@@ -16,7 +17,8 @@ from hookctl.install.sharing import machine_path_in
 from hookctl.masking import MASK, credentials_in, mask_value
 from hookctl.runtime.secrets import find_secrets
 
-_COMPARED = r"(\bgrep [^;&|]*|(==|=~|\bin) \S*)$"  # A guard that names a path does not need it.
+_COMPARED = r"(\b(grep |echo |print\(|console\.\w+\()[^;&|>]*|(==|=~|\bin) \S*)$"  # It only names a path.
+_SETS_A_PATH = r"""\s*(cd |((export|local|readonly|const|let|var) )?\w+ ?= ?(Path\()?)r?["']?"""
 _NOT_A_VALUE = r"(?i)your|example|change.?me|placeholder|xxxx|dummy|redacted|\.\.\.|\[|\\[swd]|\.\*|://|^/"
 # A file that shows an agent is in use which loads a project's .claude/settings.json.
 _AGENTS_THAT_LOAD_HOOKS = {
@@ -93,6 +95,7 @@ def machine_path(checkup: Checkup) -> Iterator[Finding]:
             message = f"{shortened(found[0], 200)} is a path on one machine, so this fails for everyone else."
             yield Finding(document.position(pointer), message, remedy, evidence=shortened(found[0], 200))
     for each in (each for each in checkup.launched if is_shared(each.hook)):
+        yield from islice(_in_scripts(checkup, each), 1)
         for step, code, _ in each.scripts:
             if not code.word or not step.certain or step.position:
                 continue
@@ -100,6 +103,27 @@ def machine_path(checkup: Checkup) -> Iterator[Finding]:
             if re.match(r'"?(~|\$\{?HOME\}?)"?/(\.claude/|\w)', written):
                 message = f"{shortened(written)} is in your own folder, so this fails for everyone else."
                 yield Finding(each.at(None), message, remedy, evidence=shortened(written))
+
+
+def _in_scripts(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A script of the project's that sets a variable to such a path, or changes to it."""
+    if each.trace.mentions("CLAUDE_CODE_REMOTE"):  # Every machine there is alike.
+        return
+    for path, script in each.trace.scripts.items():
+        text = script.text or ""
+        if not path.is_relative_to(checkup.site.root) or not ("Users" in text or "/home/" in text):
+            continue
+        for number, line in enumerate(text.split("\n"), 1):
+            found = machine_path_in(line[:500])
+            if found and re.fullmatch(_SETS_A_PATH, line[: found.start()]):
+                name = shortened(found[0].rstrip("}"), 200)
+                message = f"{name} is a path on one machine, so this fails for everyone else."
+                yield Finding(
+                    Position(path, number, 1),
+                    message,
+                    "Start from $CLAUDE_PROJECT_DIR or $HOME.",
+                    evidence=name,
+                )
 
 
 def _shared_paths(checkup: Checkup) -> Iterator[tuple[Document, Pointer, str]]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from hookctl.analysis.shell.known import BASH_BUILTINS
 from hookctl.analysis.trace import ShellCode
@@ -9,17 +10,19 @@ from hookctl.doctor.certainty import has_no_fallback
 from hookctl.doctor.checkup import Checkup
 from hookctl.doctor.hook_facts import is_shared
 from hookctl.findings import Finding, Replace, error_if, shortened
-from hookctl.runtime.shell import Simple, Text, Variable, Word, nodes
+from hookctl.runtime.shell import Simple, Substitution, Text, Variable, Word, nodes
 
 _FOLDERS = ("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT")
 # The parser lists bash's syntax. These are its words: a command, and what gives it away.
 _BASH_WORDS = {"set": "pipefail", "[": "==", "test": "==", "echo": "-e"}
 _BASH_VARIABLES = ("PIPESTATUS", "BASH_SOURCE", "BASH_REMATCH")
+_GIVES_A_VALUE = (
+    r"(date|pwd|whoami|hostname|basename|dirname|cat|echo|wc|ls|git (rev-parse|branch|log|describe))\b"
+)
+_FINDS_A_FOLDER = r"\$\((git rev-parse --show-toplevel|pwd)\)|\$\{?PWD\b\}?"
+_NO_SPLITTING = ("echo", "export", "local")  # Or none that anyone minds.
 _SET_BY_BASH = ("BASH_COMMAND", "BASHPID", "GROUPS", "PPID", "UID", "EUID")
 _BASH_HINT = rf"\b({'|'.join([*BASH_BUILTINS, *_BASH_VARIABLES])}|pipefail)\b| == |echo -e|\{{\w+,"
-# Of GNU's tools, and of bash 4.
-_NOT_ON_MACOS = r"(timeout|flock|tac|mapfile|readarray|(declare|local) -A|grep (-\w+ )?-[a-z]*P[a-z]*)(?= |$)"
-_ASKS_WHICH_SYSTEM = r"uname|OSTYPE|BASH_VERSI|gtimeout|(command -v|which|type) (timeout|flock|tac)"
 
 
 def unquoted_path(checkup: Checkup) -> Iterator[Finding]:
@@ -36,6 +39,10 @@ def unquoted_path(checkup: Checkup) -> Iterator[Finding]:
                     f'Write "${name}".',
                     fix if own else None,
                 )
+        for source in each.trace.shells[:1]:
+            for written in islice(_bare_substitutions(source), 1):
+                message = f"{written} has no quotes, so it is split in a folder whose path holds a space."
+                yield Finding(each.at(None), message, 'Write "$CLAUDE_PROJECT_DIR".')
         for text, place, _ in each.trace.split_paths:
             if text == "xargs":
                 message, remedy = (
@@ -53,12 +60,12 @@ def _simple_commands(source: ShellCode) -> Iterator[Simple]:
 
 
 def _bare_folders(source: ShellCode) -> dict[Word, str]:
-    """Each word that a folder's variable would split. zsh splits none, and nobody minds in an `echo`."""
+    """Each word that a folder's variable would split. zsh splits none."""
     if not re.search(r'(?<!")\$\{?CLAUDE_P', source.text) or source.shell == "zsh":
         return {}
     words: list[Word] = []
     for command in _simple_commands(source):
-        if command.words[0].literal not in ("echo", "export", "local"):
+        if command.words[0].literal not in _NO_SPLITTING:
             words += command.words
         words += [redirect.target for redirect in command.redirects if source.shell == "bash"]
     variables = ((word, part) for word in words for part in word.parts if isinstance(part, Variable))
@@ -67,6 +74,18 @@ def _bare_folders(source: ShellCode) -> dict[Word, str]:
         for word, part in variables
         if part.name in _FOLDERS and not part.quote and not part.operator.endswith("+")
     }
+
+
+def _bare_substitutions(source: ShellCode) -> Iterator[str]:
+    """The other ways in which a handler finds the project's folder."""
+    if "show-toplevel" not in source.text and "pwd" not in source.text.lower():
+        return
+    commands = (
+        command for command in _simple_commands(source) if command.words[0].literal not in _NO_SPLITTING
+    )
+    for word in (word for command in commands for word in command.words):
+        if found := re.match(_FINDS_A_FOLDER, source.text[word.start : word.end]):
+            yield found[0]
 
 
 def _quoted(text: str, words: list[Word]) -> str:
@@ -113,6 +132,39 @@ def bashism(checkup: Checkup) -> Iterator[Finding]:
             yield Finding(each.at(source.position_of(found[0])), message, remedy, evidence=found[1])
 
 
+def echoed_json(checkup: Checkup) -> Iterator[Finding]:
+    message = "The echo of /bin/sh turns \\n into a line break, so jq fails on an event with several lines."
+    for each in checkup.traced:
+        if not any(read.path[0] in ("tool_input", "prompt") for read in each.trace.reads):
+            continue
+        for source in (source for source in each.trace.shells if source.shell in ("sh", "dash")):
+            if found := re.search(r"""\becho "?\$\{?\w+\}?"? *\| *jq\b""", source.text):
+                position = each.at(source.position_of(found.start()))
+                yield Finding(position, message, """Write `printf %s "$input" | jq`.""")
+
+
+def run_message(checkup: Checkup) -> Iterator[Finding]:
+    """Backticks that were meant as Markdown, inside a message in double quotes."""
+    for each in checkup.traced:
+        for source in (source for source in each.trace.shells if "`" in source.text):
+            for word, name in islice(_backticks_in_messages(source), 1):
+                message = f"The shell runs `{name}` here: in double quotes, backticks start a command."
+                remedy = "Put a backslash before each, or use single quotes."
+                yield Finding(each.at(source.position_of(word.start)), message, remedy, evidence=name)
+
+
+def _backticks_in_messages(source: ShellCode) -> Iterator[tuple[Word, str]]:
+    for command in _simple_commands(source):
+        if command.words[0].literal not in ("echo", "printf", "cat"):
+            continue
+        for word in [*command.words[1:], *(redirect.body for redirect in command.redirects if redirect.body)]:
+            for part in word.parts:
+                if isinstance(part, Substitution) and part.form == "`" and part.body.pipelines:
+                    line = source.text[part.start : part.end].strip("`")
+                    if "$(" in source.text and not re.match(_GIVES_A_VALUE, line):
+                        yield word, shortened(line, 40)
+
+
 def reserved_variable(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         for source in each.trace.shells:
@@ -123,19 +175,6 @@ def reserved_variable(checkup: Checkup) -> Iterator[Finding]:
                     message = f"Bash sets ${name} itself, so it never holds the value that is given here."
                     position = each.at(source.position_of(node.start))
                     yield Finding(position, message, "Give the variable another name.", evidence=name)
-
-
-def linux_only(checkup: Checkup) -> Iterator[Finding]:
-    remedy = "Do without it, or test for it first."
-    for each in checkup.traced:
-        if not is_shared(each.hook) or any(re.search(_ASKS_WHICH_SYSTEM, text) for text in each.trace.texts):
-            continue
-        for step in each.trace.steps:
-            line = " ".join(step.command.words[:3])
-            if found := re.match(_NOT_ON_MACOS, line):
-                message = f"macOS has no `{found[0]}` unless one installs it, so there this command fails."
-                yield Finding(each.at(step.position), message, remedy, evidence=found[0])
-                break
 
 
 def _bashisms(source: ShellCode) -> Iterator[tuple[int, str]]:

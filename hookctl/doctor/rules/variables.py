@@ -69,6 +69,8 @@ def _unset(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding
         return None
     about_tool = re.search("TOOL|FILE", name)
     has_it = trace.reads_stdin and (not about_tool or any(re.search(r"tool_[a-z]", t) for t in trace.texts))
+    if name.endswith("TOOL_NAME"):
+        has_it = trace.mentions("tool_name")
     if name == "CLAUDE_SESSION_ID":
         has_it = (trace.reads_stdin and trace.mentions("session_id")) or trace.mentions(
             "CLAUDE_CODE_SESSION_ID"
@@ -76,12 +78,17 @@ def _unset(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding
     if variable.optional and (has_it or re.search(_FOLDER, name)):
         return None  # One source among several, or one with a default that will do.
     guessed = not variable.position and not variable.optional and re.fullmatch(_INVENTED_IN_A_COMMAND, name)
-    if not (guessed or re.fullmatch(_INVENTED, name)) or any(
-        re.search(rf"\b{name}=", t) for t in trace.texts
-    ):
+    if not (guessed or re.fullmatch(_INVENTED, name)) or _is_assigned(each, variable):
         return None
     folders = 'The project is "$CLAUDE_PROJECT_DIR"; a plugin or skill is "$CLAUDE_PLUGIN_ROOT".'
     remedy = folders if re.search(_FOLDER, name) else FROM_STDIN
     if name == "CLAUDE_SESSION_ID":
         remedy = "Use $CLAUDE_CODE_SESSION_ID, or session_id in the input."
     return UnplacedFinding(f"Claude Code never sets ${name}, so it is empty.", remedy)
+
+
+def _is_assigned(each: Traced, variable: Mention) -> bool:
+    """From anything but itself. A script cannot set a variable of the command that starts it."""
+    name, texts = variable.text, each.trace.texts
+    assignment = rf"""\b{name}=(?!"?\$\{{{name}:?-(""|'')?\}})"""
+    return any(re.search(assignment, text) for text in (texts if variable.position else texts[:1]))

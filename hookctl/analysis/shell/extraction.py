@@ -1,0 +1,39 @@
+"""The ways to take one field out of the event without `jq`: a line of Python or Node, or `grep` and `sed`."""
+
+import re
+from collections.abc import Sequence
+
+from hookctl.analysis.trace import FieldPath
+from hookctl.runtime.shell import Command
+from hookctl.runtime.shell.programs import program_of
+
+_FIELDS = {
+    **{name: ("tool_input", name) for name in ("file_path", "command", "content", "new_string", "url")},
+    **{name: (name,) for name in ("prompt", "message", "tool_name")},
+}
+_CHANGES_IT = (
+    r"relpath|relative|name\(|\.name|split|prefix|dumps|stringify|len\(|slice|\[\w*:|quote|sub\(|re\."
+)
+_OTHER_REPLACEMENT = r"""replace(All)?\((?!['"/]\\)"""  # Than that of Windows' backslashes.
+_CUTTERS = ("grep", "egrep", "sed", "cut", "head", "awk", "tr")
+
+
+def field_printed_by(command: Command) -> FieldPath | None:
+    """For inline code that is given the event."""
+    program = program_of(command)
+    code = (program and program.text) or ""
+    names = [name for name in _FIELDS if name in code and re.search(rf"""['".]{name}\b""", code)]
+    if len(names) != 1 or re.search(f"{_CHANGES_IT}|{_OTHER_REPLACEMENT}", code):
+        return None
+    return _FIELDS[names[0]] if re.search(r"print|console\.log|stdout\.write", code) else None
+
+
+def path_cutters(last: Command) -> Sequence[Command]:
+    """The stages, first to last, that cut `file_path` out of some JSON. Other fields would stay escaped."""
+    stages = [last]
+    while stages[0].stdin.commands and stages[0].stdin.commands[0].name in _CUTTERS:
+        stages.insert(0, stages[0].stdin.commands[0])
+    written = " ".join(word.written for stage in stages for word in stage.words)
+    cuts = "-o" in written or "sed " in written
+    is_fixed = not re.search(r"\$[\w{(]", written.replace("$4", ""))
+    return stages if last.name in _CUTTERS and "file_path" in written and cuts and is_fixed else ()

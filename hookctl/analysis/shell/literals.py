@@ -1,0 +1,46 @@
+"""The texts that a word may stand for, by what is written out in its script. Order is not considered."""
+
+from functools import lru_cache
+from typing import TypeGuard
+
+from hookctl.runtime.shell import Assignment, Compound, Script, Text, Variable, Word, nodes
+
+_MAX_VALUES = 200
+
+
+def spellings(word: Word, script: Script) -> list[str]:
+    """One for each value of its only variable, such as that of a loop over a list of patterns."""
+    variables = [part for part in word.parts if not isinstance(part, Text)]
+    if not variables:
+        return [word.literal or ""]
+    variable = variables[0]
+    if len(variables) > 1 or not isinstance(variable, Variable) or variable.operator not in ("", "//"):
+        return []
+    return [
+        "".join(part.text if isinstance(part, Text) else value for part in word.parts)
+        for value in values_of(variable.name, script)
+    ]
+
+
+def values_of(name: str, script: Script) -> list[str]:
+    """Those that it is given, and the items of an array that it is given."""
+    given = _given(script)
+    words = given.get(name, [])
+    arrays = (part.name for word in words for part in word.parts if _is_whole_array(part))
+    items = (word for array in arrays for word in given.get(array, ()))
+    return [word.literal for word in (*words, *items) if word.literal][:_MAX_VALUES]
+
+
+def _is_whole_array(part: object) -> TypeGuard[Variable]:
+    return isinstance(part, Variable) and part.index in ("@", "*") and not part.prefix
+
+
+@lru_cache(maxsize=16)
+def _given(script: Script) -> dict[str, list[Word]]:
+    given: dict[str, list[Word]] = {}
+    for node in nodes(script):
+        if isinstance(node, Assignment):
+            given.setdefault(node.name, []).extend(node.values)
+        elif isinstance(node, Compound) and node.keyword == "for":
+            given.setdefault(node.name, []).extend(node.words)
+    return given

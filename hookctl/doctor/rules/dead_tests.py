@@ -1,0 +1,126 @@
+"""Tests in a script that cannot come out as their author expects."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
+
+from hookctl.analysis.shell.literals import values_of
+from hookctl.analysis.trace import ShellCode
+from hookctl.claude.tools import TOOLS
+from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.hook_facts import fires_on
+from hookctl.findings import Finding, shortened
+from hookctl.runtime.shell import Assignment, Compound, Pipeline, Simple, Text, Variable, Word, nodes
+
+_LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\s"
+_COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
+_SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
+_Slip = tuple[int, str, str]  # An offset in the script, a message and a remedy.
+
+
+def dead_test(checkup: Checkup) -> Iterator[Finding]:
+    failure_hooks = {hook.text for hook in checkup.hooks if hook.event == "PostToolUseFailure"}
+    for each in checkup.traced:
+        yield from islice(_old_tool_name(each), 1)
+        if each.hook.text not in failure_hooks:
+            yield from _waits_for_failure(each)
+        for source in each.trace.shells:
+            found = chain(
+                _glob_as_file(source), _pattern_as_text(source), _two_zeros(source), _set_in_a_pipe(source)
+            )
+            for offset, message, remedy in islice(found, 3):
+                yield Finding(each.at(source.position_of(offset)), message, remedy)
+
+
+def _old_tool_name(each: Traced) -> Iterator[Finding]:
+    """A matcher accepts a tool's old name, so the hook fires; but the event has the new one."""
+    for test in each.trace.comparisons:
+        if test.field != ("tool_name",) or test.how != "equals":
+            continue
+        for name, tool in TOOLS.items():
+            if test.text in tool.old_names and not each.trace.mentions(name):
+                message = f"tool_name is {name} now, so it never equals {test.text}."
+                yield Finding(each.at(test.position), message, f"Compare it with {name}.")
+
+
+def _waits_for_failure(each: Traced) -> Iterator[Finding]:
+    hook, trace = each.hook, each.trace
+    if hook.event != "PostToolUse" or not fires_on(hook, "Bash") or not trace.mentions("tool_response"):
+        return
+    is_named_for_it = any(re.search("error|fail", path.stem) for _, _, path in each.scripts)
+    if is_named_for_it or any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts):
+        message = "This looks for a command's failure, but one that fails does not fire PostToolUse."
+        yield Finding(each.at(None), message, "Hook PostToolUseFailure, whose `error` holds the output.")
+
+
+def _tests_in(source: ShellCode) -> Iterator[Simple | Compound]:
+    for node in nodes(source.script):
+        if isinstance(node, Compound) and node.keyword == "[[":
+            yield node
+        if isinstance(node, Simple) and node.words and node.words[0].literal in ("[", "test"):
+            yield node
+
+
+def _glob_as_file(source: ShellCode) -> Iterator[_Slip]:
+    """Quotes keep a star from being expanded, and so does `[[`."""
+    if "*" not in source.text or not re.search(r" -[efd] \S*\*", source.text):
+        return
+    for test in _tests_in(source):
+        for flag, word in pairwise(test.words):
+            stars = [part for part in word.parts if isinstance(part, Text) and "*" in part.text]
+            is_plain = stars and (isinstance(test, Compound) or all(part.quote for part in stars))
+            if flag.literal in ("-e", "-f", "-d") and is_plain:
+                name = shortened(source.text[word.start : word.end], 40)
+                message = f"The * in {name} is not expanded, so this looks for a file of that very name."
+                yield word.start, message, "Use `compgen -G PATTERN >/dev/null`."
+
+
+def _pattern_as_text(source: ShellCode) -> Iterator[_Slip]:
+    """As in `[[ $path == *"$pattern"* ]]`, where one of the patterns is `*.pem`."""
+    if '"$' not in source.text or not re.search(r'(==?|=~) \**"\$', source.text):
+        return
+    for test in _tests_in(source):
+        for operator, word in pairwise(test.words):
+            if operator.literal in ("=", "==", "=~") and (pattern := _quoted_pattern(word, source)):
+                message = (
+                    f"In quotes, {shortened(pattern, 40)} is plain text to this test, and not a pattern."
+                )
+                yield word.start, message, "Leave out the quotes: use == for a glob, and =~ for a regex."
+
+
+def _quoted_pattern(word: Word, source: ShellCode) -> str | None:
+    for part in word.parts:
+        if isinstance(part, Variable) and part.quote and not part.operator:
+            # A list may serve a second test too, which does take its patterns.
+            is_also_bare = re.search(
+                rf"""(==?|=~) [^"\s]*\$\{{?{part.name}\b|grep .*\$\{{?{part.name}\b""", source.text
+            )
+            values = [] if is_also_bare else values_of(part.name, source.script)
+            return next((value for value in values if re.search(_LOOKS_LIKE_A_PATTERN, value)), None)
+    return None
+
+
+def _two_zeros(source: ShellCode) -> Iterator[_Slip]:
+    """`grep -c` prints 0 and fails, and `|| echo 0` adds another. That is harmless before `-gt`."""
+    if "echo" not in source.text or "grep -" not in source.text:
+        return
+    for found in re.finditer(_COUNT_OR_ZERO, source.text):
+        variable = rf"\$\{{?{found[1]}\}}?\"?"
+        if re.search(rf"{variable} (-eq|-lt|-le|==?) |\(\([^()\n]*\b{found[1]}\b", source.text):
+            message = f"With no match, {found[1]} holds two lines of 0, so a test or a sum with it fails."
+            yield found.start(), message, "Write `|| true` in place of `|| echo 0`."
+
+
+def _set_in_a_pipe(source: ShellCode) -> Iterator[_Slip]:
+    """`... | while read; do found=1; done` runs in a subshell, which takes its variables with it."""
+    if source.shell == "zsh" or "lastpipe" in source.text or not re.search(r"\|\s*while ", source.text):
+        return
+    pipes = (node for node in nodes(source.script) if isinstance(node, Pipeline) and node.stages[1:])
+    for loop in (pipe.stages[-1] for pipe in pipes if getattr(pipe.stages[-1], "keyword", "") == "while"):
+        before, after = source.text[: loop.start], source.text[loop.end :]
+        for name in (node.name for node in nodes(loop) if isinstance(node, Assignment)):
+            next_use = re.search(rf"\$\{{?#?{name}\b|\b{name}(?= in |=)", after)
+            if next_use and next_use[0][0] == "$" and re.search(rf"\b{name}=", before):
+                message = f"A loop after a pipe runs in a subshell, so what it puts in {name} is lost."
+                yield loop.start, message, "Feed the loop with `done < <(COMMAND)`."
+                break

@@ -1,0 +1,77 @@
+"""Scripts that take the current folder for the project's root. It follows Claude's `cd`."""
+
+import re
+from collections.abc import Iterator
+
+from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.hook_facts import is_gate
+from hookctl.doctor.verdicts import can_block
+from hookctl.files.document import Position
+from hookctl.findings import Finding, shortened
+from hookctl.runtime.shell import UNKNOWN, Arg, absolute
+
+_CHANGES_FOLDER = r"(?m)(^[ \t]*|&& |; |then )(cd|pushd) "
+_IS_ABSENT = r"""\s*\[\[? ! -[fe] "?(\.?\w[\w./-]*)"? \]"""
+_WAYS_TO_THE_ROOT = (
+    *("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "show-toplevel", "git-common-dir", "git-dir"),
+    *("__file__", "__dirname", "import.meta", "BASH_SOURCE", "$0", "${0", ".parent", "dirname"),
+)
+_TAKE_NO_PATH = ("echo", "printf", "grep", "egrep", "git", "sed", "awk", "jq", "tr", "basename")
+_ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
+
+
+def lost_after_cd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    if switched_off := list(_switched_off(checkup, each)):
+        yield from switched_off
+    elif each.hook.scope in ("project", "local") and (found := _taken_from_here(checkup, each)):
+        position, name = found
+        message = f"{name} is looked for from the current folder, which follows Claude's `cd`."
+        yield Finding(each.at(position), message, _ANCHOR_IT, evidence=name, severity="note")
+
+
+def _switched_off(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A guard that stands down unless it finds one of the project's files from the current folder."""
+    if not is_gate(each.hook.event) or any(re.search(_CHANGES_FOLDER, text) for text in each.trace.texts):
+        return
+    for ending in each.trace.endings:
+        if ending.code != 0 or len(ending.arms) != 1 or not ending.arms[0].holds:
+            continue
+        test = re.match(_IS_ABSENT, ending.arms[0].condition)
+        if test and can_block(each.trace) and checkup.site.tree.is_file(checkup.site.start / test[1]):
+            message = (
+                f"{test[1]} is looked for from the current folder, which follows Claude's `cd`. "
+                "After one, the guard exits here and stops nothing."
+            )
+            yield Finding(each.at(ending.position), message, _ANCHOR_IT, evidence=test[1])
+
+
+def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, str] | None:
+    """One of the project's files that is used by code which never works out where the project is."""
+    site, trace = checkup.site, each.trace
+    command, *scripts = trace.texts or [""]
+    if scripts and "cd " not in command:  # To name the script from the root does not take it there.
+        command = command.replace("CLAUDE_PROJECT_DIR", "", 1)
+    if any(way in text for text in (command, *scripts) for way in _WAYS_TO_THE_ROOT):
+        return None
+    # The event's `cwd` follows it too.
+    starts = [f"{site.start.as_posix()}/", *(f"{UNKNOWN}/" for read in trace.reads if read.path == ("cwd",))]
+    for position, path in _paths_used(each):
+        for name in (
+            path.removeprefix(start).removeprefix("./") for start in starts if path.startswith(start)
+        ):
+            first = name.partition("/")[0]
+            if first in checkup.top_names and first != ".git" and trace.mentions(first):
+                return position, shortened(name)
+    return None
+
+
+def _paths_used(each: Traced) -> Iterator[tuple[Position | None, str]]:
+    trace = each.trace
+    yield from ((use.position, use.path) for use in (*trace.file_reads, *trace.writes))
+    for step in trace.steps:
+        command = step.command
+        words = [word for word in command.arguments if "/" in word or "." in word[1:]]
+        if command.name == "make" and "-C" not in command.arguments:
+            words = [Arg("Makefile")]
+        if command.name not in _TAKE_NO_PATH and not step.code:
+            yield from ((step.position, absolute(command.folder, word)) for word in words)

@@ -1,0 +1,62 @@
+"""Commands in shared hooks that only some teammates' systems have."""
+
+import re
+from collections.abc import Iterator
+
+from hookctl.analysis.trace import ProgramStart
+from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.hook_facts import is_shared
+from hookctl.findings import Finding
+
+# For each program, how a command line starts that needs GNU's tools or bash 4; and one that needs BSD's.
+_NOT_ON_MACOS = {
+    **{name: name for name in ("timeout", "flock", "tac", "mapfile", "readarray")},
+    **{name: f"{name} -A" for name in ("declare", "local")},
+    "grep": r"grep (-\w+ )?-[a-z]*P[a-z]*",
+    "sed": r"sed -i(?! '')",
+    "date": r"date (-u )?-d",
+    "head": r"head -n -\d+",
+    "stat": r"stat -c\S*",
+}
+_NOT_ON_LINUX = {
+    "sed": "sed -i ''",
+    "date": r"date (-u )?-[jv]\S*",
+    "stat": r"stat -f ?%\w",
+    "md5": "md5",
+}
+_ASKS_WHICH_SYSTEM = (
+    r"uname|OSTYPE|BASH_VERSI|gtimeout|--version|(command -v|which|type) (timeout|flock|tac|md5)"
+)
+
+
+def linux_only(checkup: Checkup) -> Iterator[Finding]:
+    return _lacking(checkup, _NOT_ON_MACOS, "macOS has no `{}` unless one installs it")
+
+
+def macos_only(checkup: Checkup) -> Iterator[Finding]:
+    return _lacking(checkup, _NOT_ON_LINUX, "Linux has no `{}` in this form")
+
+
+def _lacking(checkup: Checkup, forms: dict[str, str], problem: str) -> Iterator[Finding]:
+    for each in (each for each in checkup.traced if is_shared(each.hook)):
+        for step, form in _uses(each, forms):
+            if not _minds_the_system(each, step.command.name):
+                message = f"{problem.format(form)}, so there this command fails."
+                yield Finding(
+                    each.at(step.position), message, "Do without it, or test for it first.", evidence=form
+                )
+                break
+
+
+def _uses(each: Traced, forms: dict[str, str]) -> Iterator[tuple[ProgramStart, str]]:
+    for step in each.trace.steps:
+        name, line = step.command.name, " ".join(word or "''" for word in step.command.words[:3])
+        if name in forms and (found := re.match(rf"{forms[name]}(?= |$)", line)):
+            yield step, found[0]
+
+
+def _minds_the_system(each: Traced, program: str) -> bool:
+    """It asks which one it is on, or tries the program in both forms."""
+    tables = (_NOT_ON_LINUX, _NOT_ON_MACOS)
+    has_both = all(any(step.command.name == program for step, _ in _uses(each, forms)) for forms in tables)
+    return has_both or any(re.search(_ASKS_WHICH_SYSTEM, text) for text in each.trace.texts)

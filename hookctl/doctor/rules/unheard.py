@@ -1,0 +1,185 @@
+"""What a hook says or finds, and that never reaches whoever it is for."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from hookctl.analysis.shell.known import BUILTINS, PLUMBING
+from hookctl.analysis.trace import Output, ProgramStart, Trace
+from hookctl.claude.events import EVENTS
+from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.hook_facts import in_background, is_gate, is_installed_program
+from hookctl.doctor.rules.exit_codes import is_a_check, lost_to_a_pipe
+from hookctl.doctor.rules.guards import asks_for_a_fix, is_a_mishap
+from hookctl.doctor.verdicts import (
+    blocking_exits,
+    is_refusal,
+    json_outputs,
+)
+from hookctl.findings import Finding, shortened
+from hookctl.runtime.shell import UNKNOWN, is_known
+
+_COLOUR = r"\x1b\[[\d;]*m"
+_REPORTS_A_CHECK = r"(?i:(lint|format|compil|type.?check|\btests?\b|\bbuild\b).{0,30}\b(failed|errors)\b)"
+_ADDRESSES_A_READER = r"(?i)^\W*(\[[\w -]+\] )?(warn|remember|caution|important|note:|tip:)|reminder|[⚠🚨💡]"
+_VERBS = "check|run|load|read|use|update|consider|please|make sure|ensure|verify|do not|don't"
+_INSTRUCTS = rf"(?i:(^\W*|[.:!—] )({_VERBS}) \w|\byou (must|should)\b|\bbefore (responding|you)\b)"
+_EXIT_2 = "On failure, print the output to stderr and exit with 2."
+_COUNTS_FAILURES = r"(?i)(error|fail|violation|issue|problem)[\w.}\"]* *(> *0|-gt 0)"
+_BUILD_WRAPPERS = ("gradlew", "mvnw")
+# A linter that fixes what it can still reports the rest, unless it is told not to.
+_REPORTS_NOTHING = r" --(version|fix-only|exit-zero)"
+_WAYS_TO_TELL = r"exit\W+2\b|return 2\b|[dD]ecision|additionalContext|systemMessage"
+
+
+def unheard_output(checkup: Checkup) -> Iterator[Finding]:
+    for each in checkup.traced:
+        if each.hook.fields.get("asyncRewake"):
+            continue
+        yield from islice(_shown_to_the_user(each), 1)
+        if not any(map(_tells, json_outputs(each.trace))):
+            yield from islice(chain(_told_with_1(each), _unheard_check(each)), 1)
+            yield from islice(_unheard_text(each), 1)
+
+
+def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
+    """An instruction for Claude, in the field that is for its user."""
+    if not EVENTS[each.hook.event].takes_context or each.trace.mentions("additionalContext"):
+        return
+    for output in json_outputs(each.trace):
+        text = output.answer.get("systemMessage")
+        is_alone = output.answer.keys() <= {"systemMessage", "continue", "suppressOutput"}
+        if is_alone and isinstance(text, str) and re.search(_INSTRUCTS, text[:500]):
+            text = shortened(text, 40)
+            message = f'"{text}" reads like an instruction, but systemMessage is shown to you, not to Claude.'
+            remedy = "Use additionalContext, in hookSpecificOutput."
+            yield Finding(each.at(output.position), message, remedy, evidence=text)
+
+
+def _tells(output: Output) -> bool:
+    """Whether an answer may carry the warning too. A bare `continue` does not, and a refusal has its own."""
+    return not is_refusal(output.answer) and not output.answer.keys() <= {"continue", "suppressOutput"}
+
+
+def _told_with_1(each: Traced) -> Iterator[Finding]:
+    """After an edit or a turn, a script finds something and fails."""
+    hook, trace = each.hook, each.trace
+    if EVENTS[hook.event].reason_to != "claude" or is_gate(hook.event):
+        return
+    for ending in trace.endings:
+        if ending.code != 1 or ending.fate != "kept" or not ending.arms or asks_for_a_fix(trace, ending):
+            continue
+        last = ending.arms[-1]
+        found_some = last.holds and re.search(_COUNTS_FAILURES, last.condition)
+        if found_some or (ending.words.strip(f"{UNKNOWN} \n") and not is_a_mishap(ending)):
+            message = "When this finds errors it exits with 1, which you are shown, and Claude is not."
+            yield Finding(each.at(ending.position), message, _EXIT_2)
+
+
+def _unheard_check(each: Traced) -> Iterator[Finding]:
+    """A test or a linter, with no way to tell Claude of a failure."""
+    trace = each.trace
+    can_tell = blocking_exits(trace) or any(re.search(_WAYS_TO_TELL, text) for text in trace.texts)
+    if can_tell or EVENTS[each.hook.event].reason_to != "claude":
+        return
+    if any(lost_to_a_pipe(each)):  # That has a finding of its own.
+        return
+    remedy = "Set asyncRewake in place of async, and exit with 2." if in_background(each.hook) else _EXIT_2
+    programs = (step for step in trace.steps if step.command.code is None)  # Not the shell around one.
+    for step in sorted(programs, key=_fixes):  # A plain check is the better example.
+        line = " ".join([step.command.name, *step.command.arguments])
+        meaning = line
+        if not is_known(step.command.name):  # As in `$LINT_COMMAND`.
+            line = step.command.words[0].written
+            meaning = line.lower().replace("_", " ")
+        exits_with_2 = step.fate == "kept" and step.command.name == "make"
+        is_own_script = step.code and not is_installed_program(step.code)
+        if step.command.name in _BUILD_WRAPPERS:
+            is_own_script = False
+        if is_a_check(meaning) and not (is_own_script or exits_with_2 or re.search(_REPORTS_NOTHING, line)):
+            line = shortened(line, 40)
+            message = f"If `{line}` fails, Claude is not told: it hears only exit code 2 or a JSON answer."
+            yield Finding(each.at(step.position), message, remedy, evidence=line)
+
+
+def _fixes(step: ProgramStart) -> bool:
+    return any(word in ("--fix", "--write", "--apply") for word in step.command.arguments)
+
+
+def _unheard_text(each: Traced) -> Iterator[Finding]:
+    if not (output := _unheard(each)):
+        return
+    text = shortened(re.sub(_COLOUR, "", output.text), 40)
+    if any(output in ending.outputs for ending in each.trace.endings if ending.code == 1):
+        message = f'"{text}" goes to stdout, and after exit code 1 only stderr is shown.'
+        remedy = "Print it on stderr, for you; and exit with 2 if Claude is to hear it."
+    elif EVENTS[each.hook.event].stdout_is_context:
+        message = f'"{text}" goes to stderr, which after exit code 0 neither you nor Claude sees.'
+        remedy = "Print it on stdout, which reaches Claude."
+    else:
+        message = f'After exit code 0, "{text}" goes only to the debug log: neither you nor Claude sees it.'
+        remedy = "Print JSON with systemMessage for you, or additionalContext for Claude."
+        if not EVENTS[each.hook.event].takes_context:
+            remedy = f"Print JSON with systemMessage. On {each.hook.event}, nothing reaches Claude."
+    yield Finding(each.at(output.position), message, remedy, evidence=text)
+
+
+def _unheard(each: Traced) -> Output | None:
+    """A warning that is lost, or the text of a hook that is there only to say something."""
+    trace, is_context = each.trace, EVENTS[each.hook.event].stdout_is_context
+    if each.hook.event in ("WorktreeCreate", "PreCompact"):  # Their stdout has a use.
+        return None
+    failures = [ending for ending in trace.endings if ending.code != 0]
+    heard = {
+        output
+        for ending in failures
+        for output in ending.outputs
+        if output.stream == "stderr" or ending.code != 1 or not re.search("(?i)warn", ending.words)
+    }
+    heard |= {
+        output for output in trace.outputs if output.answer or (is_context and output.stream == "stdout")
+    }
+    refusals = [output for output in json_outputs(trace) if is_refusal(output.answer)]
+    heard |= {output for refusal in refusals for output in refusal.earlier if output.arms == refusal.arms}
+    unheard = [
+        output
+        for output in trace.outputs
+        if output not in heard and not _is_about_an_error(output) and _is_a_sentence(output)
+    ]
+    if not heard and _only_prints(trace):
+        unread = (
+            output
+            for output in trace.outputs
+            if is_context and UNKNOWN in output.text and not _is_about_an_error(output)
+        )
+        return next(chain(unheard, unread), None)
+    return next((output for output in unheard if _is_telling(each, output)), None)
+
+
+def _is_about_an_error(output: Output) -> bool:
+    return any(arm.kind == "error" for arm in output.arms)
+
+
+def _is_telling(each: Traced, output: Output) -> bool:
+    """Not a line of progress, for the log."""
+    text = output.text[:400]
+    if re.search(_ADDRESSES_A_READER, text[:200]):
+        return True
+    if not EVENTS[each.hook.event].has_tool and not EVENTS[each.hook.event].loops:
+        return False
+    is_a_notice = output.arms and text.strip().count("\n") and not output.file
+    return bool(is_a_notice or re.search(f"{_REPORTS_A_CHECK}|{_INSTRUCTS}", text[:200]))
+
+
+def _is_a_sentence(output: Output) -> bool:
+    text = output.text.replace(UNKNOWN, "0")[:300]
+    has_no_spaces = sum(character.isalpha() and not character.isascii() for character in text) > 6
+    sentence = rf"\w+:? \w+ \w+|(?i:warning|reminder)|[⚠🚨💡]|{_REPORTS_A_CHECK}"
+    return has_no_spaces or bool(re.search(sentence, text))
+
+
+def _only_prints(trace: Trace) -> bool:
+    programs = (
+        {step.command.name for step in trace.steps if not step.code} - BUILTINS - PLUMBING - {"git", "gh"}
+    )
+    return not (programs or trace.incomplete or trace.writes or trace.deletions or trace.transfers)

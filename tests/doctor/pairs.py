@@ -1,0 +1,330 @@
+"""Slips, each with its correction: a rule, a setup that breaks it, and one that does not. Model-labelled."""
+
+from tests.doctor.building import GUARD, HOOKS, PROJECT, hook, rules, script
+from tests.doctor.mistakes import BASH, EDITED, EDITS, READS_COMMAND
+
+RAN = "PostToolUse:Bash"
+PATH = "f=$(jq -r .tool_input.file_path)\n"
+REFUSE = '{ echo "Not here" >&2; exit 2; }'
+BY_PYTHON = """f=$(python3 -c 'import json, sys; print(json.load(sys.stdin)["tool_input"]["file_path"])')\n"""
+BY_SED = """f=$(grep -o '"file_path":"[^"]*"' | sed 's/.*:"//; s/"$//')\n"""
+LOADS = "import json, sys\nevent = json.load(sys.stdin)\n"
+APP = {"project/web/tsconfig.json": "{}", "project/package.json": {"scripts": {"lint": "eslint ."}}}
+PAIRS = []
+
+
+def pair(rule, on, kind, text, slip, correction, files=None, **fields):
+    """`<>` in the script is where the two differ."""
+    setups = (script(on, kind, text.replace("<>", piece), **fields) for piece in (slip, correction))
+    PAIRS.append((rule, *({**setup, **(files or {})} for setup in setups)))
+
+
+def inline(rule, on, text, slip, correction, files=None):
+    PAIRS.append(
+        (rule, *({**hook(on, text.replace("<>", piece)), **(files or {})} for piece in (slip, correction)))
+    )
+
+
+pair(
+    "dead-test",
+    "Stop",
+    "sh",
+    "if <>; then date >/dev/null; fi",
+    '[ -f ".mocharc*" ]',
+    'compgen -G ".mocharc*"',
+)
+pair(
+    "dead-test",
+    EDITS,
+    "sh",
+    PATH
+    + 'keys=("*.p12" id_ecdsa)\nfor k in "${keys[@]}"; do [[ $f == <> ]] && '
+    + REFUSE
+    + "; done\nexit 0",
+    '*"$k"*',
+    "*$k*",
+)
+pair(
+    "dead-test",
+    EDITED,
+    "sh",
+    PATH + 'n=$(grep -c SPDX "$f" || <>)\nif [ "$n" -eq 0 ]; then ' + REFUSE + "; fi",
+    "echo 0",
+    "true",
+)
+pair(
+    "dead-test",
+    BASH,
+    "sh",
+    'bad=0\n<>\nif [ "$bad" = 1 ]; then ' + REFUSE + "; fi",
+    "ls | while read -r x; do bad=1; done",
+    "while read -r x; do bad=1; done < <(ls)",
+)
+pair(
+    "dead-test",
+    "PreToolUse:Task",
+    "py",
+    LOADS + 'if event["tool_name"] == "<>":\n    print("No", file=sys.stderr)\n    sys.exit(2)',
+    "Task",
+    "Agent",
+)
+pair(
+    "dead-test",
+    RAN,
+    "sh",
+    "if jq -r .tool_response.stdout | grep -q '<>'; then date >/dev/null; fi",
+    "BUILD FAILED",
+    "deprecated",
+)
+
+pair(
+    "relative-match",
+    EDITS,
+    "sh",
+    BY_PYTHON + 'case "$f" in <>) ' + REFUSE + ";; esac",
+    "vendor/*",
+    '"$CLAUDE_PROJECT_DIR"/vendor/*|vendor/*',
+)
+pair(
+    "relative-match",
+    EDITS,
+    "sh",
+    BY_SED + 'g="${f//\\\\//}"\nif [[ $g == <> ]]; then ' + REFUSE + "; fi",
+    "vendor/*",
+    "*/vendor/*",
+)
+pair(
+    "relative-match",
+    EDITS,
+    "sh",
+    PATH
+    + 'names=("*.p12" "Cargo.lock")\nfor n in "${names[@]}"; do echo "$f" | grep -qE "<>${n//\\*/.*}$" && '
+    + REFUSE
+    + "; done\nexit 0",
+    "^",
+    "/",
+)
+
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    READS_COMMAND + "bad=('<>')\nfor p in \"${bad[@]}\"; do [[ $c =~ $p ]] && " + REFUSE + "; done\nexit 0",
+    "boom() { boom",
+    r"boom\(\) \{ boom",
+)
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    READS_COMMAND + """if echo "$c" | grep -q '<>'; then """ + REFUSE + "; fi",
+    r"enum.*\{",
+    "enum.*{",
+)
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    "c=$(<>)\nif [[ $c == *helm* ]]; then " + REFUSE + "; fi",
+    """grep -o '"command":"[^"]*"'""",
+    "jq -r .tool_input.command",
+)
+
+pair(
+    "echoed-json",
+    BASH,
+    "sh",
+    '#!/bin/sh\nevent=$(cat)\nif <> "$event" | jq -r .tool_input.command | grep -q helm; then '
+    + REFUSE
+    + "; fi",
+    "echo",
+    "printf %s",
+)
+pair(
+    "run-message",
+    BASH,
+    "sh",
+    READS_COMMAND + 'if [[ $c == *helm* ]]; then echo "Do not use <> here" >&2; exit 2; fi',
+    "`helm uninstall`",
+    r"\`helm uninstall\`",
+)
+pair("macos-only", "Stop", "sh", "<> /tmp/state", "sed -i '' s/a/b/", "sed -i.bak s/a/b/")
+pair("linux-only", "Stop", "sh", "age=$(<>)", "stat -c %Y /tmp", "stat -c %Y /tmp || stat -f %m /tmp")
+pair("approves-the-rest", BASH, "sh", GUARD + "\n<>", """echo '{"decision": "approve"}'""", "exit 0")
+pair(
+    "guard-gap",
+    "PreToolUse:Bash|PowerShell|Monitor",
+    "sh",
+    READS_COMMAND + """if echo "$c" | grep -qE '<>git commit'; then """ + REFUSE + "; fi",
+    "^",
+    "",
+)
+pair(
+    "guard-gap",
+    "PreToolUse:Bash|PowerShell|Monitor",
+    "sh",
+    READS_COMMAND + "if [[ $c == *commit* ]] && git diff <> | grep -q FIXME; then " + REFUSE + "; fi",
+    "--cached",
+    "HEAD",
+)
+
+pair("silent-block", EDITED, "sh", 'if ! pytest one.py<>; then echo "See above" >&2; exit 2; fi', "", " >&2")
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    'if ! out=$(make lint); then echo "$out"<>; echo "Lint failed" >&2; exit 2; fi',
+    "",
+    " >&2",
+)
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    """make lint >&2 || echo '{"decision": "block", "<>": "Lint fails"}'""",
+    "message",
+    "reason",
+)
+pair("invalid-answer", "SessionStart", "sh", "echo '<>'", '{"sprint": "Payments"}', "The sprint is Payments")
+pair(
+    "invalid-answer",
+    EDITED,
+    "sh",
+    """echo '{"continue": true, "<>": "It is formatted"}'""",
+    "hook_feedback",
+    "systemMessage",
+)
+pair(
+    "guard-cannot-block",
+    BASH,
+    "sh",
+    READS_COMMAND + "if [[ $c == *helm* ]]; then echo '<>'; fi",
+    '{"continue": false}',
+    '{"decision": "block", "reason": "No"}',
+)
+pair(
+    "guard-cannot-block",
+    "SessionEnd",
+    "sh",
+    'if git status -s | grep -q .; then echo "<>" >&2; exit 1; fi',
+    "BLOCKED: commit first",
+    "Uncommitted files",
+)
+pair(
+    "spliced-input",
+    EDITED,
+    "sh",
+    "out=$(pytest one.py) || <>",
+    """echo "{\\"decision\\": \\"block\\", \\"reason\\": \\"$out\\"}\"""",
+    """jq -n --arg r "$out" '{decision: "block", reason: $r}'""",
+)
+inline(
+    "spliced-input",
+    EDITED,
+    "jq -r .tool_input.file_path | xargs -I{} <>",
+    """sh -c 'gofmt -w "{}"'""",
+    "gofmt -w {}",
+    {"bin/gofmt": "#!/bin/sh\n"},
+)
+
+pair("unheard-output", EDITED, "sh", "pytest -q <>", "| tail", ">&2 || exit 2", **{"async": True})
+pair(
+    "unheard-output",
+    BASH,
+    "sh",
+    READS_COMMAND + 'if [[ $c == *helm* ]]; then echo "WARNING: this is live"<>; exit 1; fi',
+    "",
+    " >&2",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    PATH + 'if grep -q TODO "$f"; then echo "$f has a TODO" >&2; exit <>; fi',
+    "1",
+    "2",
+)
+pair(
+    "unheard-output",
+    "UserPromptSubmit",
+    "sh",
+    "echo '<>'",
+    '{"systemMessage": "Read STYLE.md before responding."}',
+    "Read STYLE.md before responding.",
+)
+pair("unheard-output", "SessionStart", "sh", 'echo "On branch $(git branch --show-current)"<>', " >&2", "")
+
+pair(
+    "unknown-variable",
+    BASH,
+    "sh",
+    'event=$(cat)\nTOOL_NAME=<>\n[ "$TOOL_NAME" = Bash ] || exit 0',
+    '"${TOOL_NAME:-}"',
+    '$(echo "$event" | jq -r .tool_name)',
+)
+pair(
+    "wrong-input-field",
+    "PreToolUse:Edit",
+    "py",
+    LOADS
+    + 'print(event["tool_input"]["file_path"], event["tool_input"].get("<>"), file=open("/tmp/log", "a"))',
+    "new_text",
+    "new_string",
+)
+pair("wrong-input-field", BASH, "sh", 'event=<>\njq -n --arg e "$event" {}', '"$1"', "$(cat)")
+pair(
+    "relative-path",
+    "Stop",
+    "sh",
+    "date >> <>docs/log.txt",
+    "",
+    '"$CLAUDE_PROJECT_DIR"/',
+    {"project/docs/log.txt": ""},
+)
+pair(
+    "relative-path",
+    "Stop",
+    "sh",
+    'here=<>\ndate >> "$here/docs/log.txt"',
+    "$(jq -r .cwd)",
+    "$CLAUDE_PROJECT_DIR",
+    {"project/docs/log.txt": ""},
+)
+pair("machine-path", "Stop", "sh", 'ROOT=<>/shop\ndate >> "$ROOT/log"', "/Users/someone", "$HOME")
+pair("missing-script", "Setup", "sh", "npm run <>", "lint:all", "lint", APP)
+pair("missing-script", "Setup", "sh", "npx tsc --noEmit<>", "", " -p web", APP)
+pair(
+    "missing-program",
+    "Stop",
+    "py",
+    '# /// script\n# dependencies = ["httpx"]\n# ///\n<>',
+    "import httpx",
+    "import json",
+)
+inline(
+    "unquoted-path",
+    "Stop",
+    "make -C <>",
+    "$(git rev-parse --show-toplevel)",
+    '"$(git rev-parse --show-toplevel)"',
+)
+
+PAIRS += [
+    ("dead-permission", rules(deny="Bash(dd if=:*)"), rules(deny="Bash(dd if=*)")),
+    ("dead-permission", rules(deny="Bash(wget)"), rules(deny="Bash(wget *)")),
+    (
+        "dead-permission",
+        rules(allow="Bash(curl http://localhost:*)"),
+        rules(allow="Bash(psql -h localhost:*)"),
+    ),
+    ("dead-permission", rules(allow="Edit(.claude/skills/**)"), rules(allow="Edit(.claude/agent-memory/**)")),
+    ("unknown-field", {PROJECT: {"settings": {"model": "opus"}}}, {PROJECT: {"model": "opus"}}),
+    (
+        "missing-script",
+        hook("Setup", r"pwsh -File 'tools\gone.ps1'") | {"bin/pwsh": "#!/bin/sh\n"},
+        hook("Setup", r"pwsh -File 'tools\ok.ps1'") | {"bin/pwsh": "#!/bin/sh\n", "project/tools/ok.ps1": ""},
+    ),
+    ("missing-script", hook("Setup", "tools/gone"), hook("Setup", "npx @biomejs/biome format")),
+    # What is wrong inside a hook is shown although its event is misspelled.
+    ("missing-script", hook("setup", f"{HOOKS}/gone.sh"), hook("Setup")),
+]
