@@ -5,10 +5,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from hookctl.claude.keys import KNOWN_KEYS, PERMISSION_KEYS
-from hookctl.files.values import Json, Pointer, as_object, dotted
+from hookctl.files.values import Json, Pointer, as_object, dotted, value_at
 
 _MAX_KEYS = 30  # In one object: finding a similar name is slow.
 
+_FOR_ALLOWED_DOMAINS = {"allowedHosts", "allowHosts", "allowDomains", "allowlist", "allow"}
+_DENY_EACH = "Deny each path in permissions.deny, as Read(PATH)."
 _WRAPPERS = ("settings", "config", "options", "preferences", "claude")
 
 
@@ -39,7 +41,8 @@ _OTHER_NAMES = _table(
 _KEPT_ELSEWHERE = _table(
     {
         "mcpservers mcp": "MCP servers go in .mcp.json, or are added with `claude mcp add`.",
-        "ignorepatterns ignorefiles excludepatterns": "Deny each path in permissions.deny, as Read(PATH).",
+        "ignorepatterns ignorefiles": _DENY_EACH,
+        "excludepatterns excludedfiles": _DENY_EACH,
         "custominstructions instructions systemprompt appendsystemprompt": "Instructions go in CLAUDE.md.",
         "rules context contextfiles": "Claude reads CLAUDE.md and the files in .claude/rules by itself.",
         "customcommands slashcommands commands": "Each command is a file in .claude/skills.",
@@ -58,6 +61,8 @@ def dead_keys(settings: Json) -> Iterator[DeadKey]:
     ]
     for pointers in unknown:
         yield from filter(None, map(_explained, islice(pointers, _MAX_KEYS)))
+    for key in as_object(value_at(settings, ("sandbox", "network"))).keys() & _FOR_ALLOWED_DOMAINS:
+        yield DeadKey(("sandbox", "network", key), "it is not a setting", "The setting is allowedDomains.")
     for wrapper in _WRAPPERS:
         if inner := [key for key in as_object(settings.get(wrapper)) if key in KNOWN_KEYS - {"hooks"}]:
             yield DeadKey((wrapper,), "it is not a setting", f"Move {inner[0]} to the top level.")

@@ -102,6 +102,8 @@ def _dead_tool(rule: str, tool: str) -> DeadRule | None:
     if meant := _tool_spelled(tool):
         repaired = meant + rule.removeprefix(tool)
         return DeadRule("names no tool", "Write the tool's exact name, with no space.", (repaired,))
+    if "/" in tool or tool.startswith("*."):
+        return DeadRule("names no tool", "A path goes inside Read(...) or Edit(...).")
     if "*" in tool:
         return None
     if not tool.isalnum():
@@ -204,6 +206,11 @@ def dead_wildcard(pattern: str, decision: str) -> DeadRule | None:
 
 def _dead_line(pattern: str, decision: str) -> DeadRule | None:
     """A pattern is tried on each command of a line, after its redirections are taken off."""
+    if re.match(r"(DROP|TRUNCATE|DELETE FROM|ALTER TABLE)\b", pattern):
+        problem = "is SQL, and a rule is matched from the start of a shell command"
+        return DeadRule(
+            problem, "`hookctl add data-guard` reads the SQL that a client is given.", certain=False
+        )
     if "*" not in pattern:
         if pattern != pattern.strip() and pattern.strip():
             return DeadRule("has a space at one end", "Remove the space.", (f"Bash({pattern.strip()})",))

@@ -328,3 +328,65 @@ PAIRS += [
     # What is wrong inside a hook is shown although its event is misspelled.
     ("missing-script", hook("setup", f"{HOOKS}/gone.sh"), hook("Setup")),
 ]
+
+pair(
+    "dead-test",
+    BASH,
+    "sh",
+    READS_COMMAND + 'if <>; then exit 0; fi\necho "To go on: ANYWAY=1 git push" >&2\nexit 2',
+    '[ -n "$ANYWAY" ]',
+    '[ -n "$ANYWAY" ] || [[ $c == *ANYWAY=1* ]]',
+)
+pair(
+    "guard-cannot-block",
+    BASH,
+    "py",
+    LOADS
+    + 'try:\n    if "helm" in str(event):\n'
+    + '        print("No", file=sys.stderr)\n        sys.exit(2)\nexcept<>:\n    pass',
+    "",
+    " Exception",
+)
+pair(
+    "guard-cannot-block",
+    "Setup",
+    "sh",
+    "<>make test | tail\nif [ $? -eq 0 ]; then date >/dev/null; fi",
+    "",
+    "set -o pipefail\n",
+)
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    'pytest one.py<>\nstatus=$?\nif [ $status -ne 0 ]; then echo "Tests fail" >&2; exit 2; fi',
+    "",
+    " >&2",
+)
+pair(
+    "short-timeout",
+    "SessionEnd",
+    "sh",
+    "curl -m <> http://localhost/stop",
+    "120",
+    "1",
+    {"bin/curl": "#!/bin/sh\n"},
+)
+inline(
+    "machine-path",
+    "Setup",
+    'for d in <>/home/ci/app; do date >> "$d/log"; done',
+    "/tmp ",
+    '"$CLAUDE_PROJECT_DIR" ',
+)
+PAIRS += [
+    ("dead-permission", rules(deny="**/*.p12"), rules(deny="Edit(**/*.p12)")),
+    ("dead-permission", rules(deny="Bash(DROP TABLE*)"), rules(deny="Bash(*DROP TABLE*)")),
+    (
+        "unknown-field",
+        *(
+            {PROJECT: {"sandbox": {"network": {key: ["a.com"]}}}}
+            for key in ("allowedHosts", "allowedDomains")
+        ),
+    ),
+]

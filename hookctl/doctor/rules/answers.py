@@ -125,7 +125,7 @@ def _details_on_stdout(each: Traced) -> Iterator[Finding]:
         said = " ".join(output.text for output in own if output.stream == "stderr")
         if not said or UNKNOWN in said or any(output.answer for output in own):
             continue
-        check = next((step for step in trace.steps if _is_the_test(step, ending)), None)
+        check = next((step for step in trace.steps if _is_the_test(trace, step, ending)), None)
         shown = [output for output in ending.outputs if output.stream == "stdout"]
         has_details = any(UNKNOWN in output.text for output in shown if output in own)
         if has_details or (check and any(output.position == check.position for output in shown)):
@@ -133,13 +133,17 @@ def _details_on_stdout(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(ending.position), message, "Send them to stderr too, with `>&2`.")
 
 
-def _is_the_test(step: ProgramStart, ending: Ending) -> bool:
+def _is_the_test(trace: Trace, step: ProgramStart, ending: Ending) -> bool:
     """Whether it is the linter or the suite whose failure leads to `ending`."""
     words = step.command.words
     if step.arms != ending.arms[:-1] or any(word.rpartition("/")[2] in _OFF_STDOUT for word in words):
         return False
-    is_named = " ".join(word.written for word in words) in ending.arms[-1].condition
-    return is_named and is_a_check(" ".join([step.command.name, *words[1:]]))
+    line, condition = " ".join(word.written for word in words), ending.arms[-1].condition
+    saved = re.search(r"\$\{?(\w+)", condition)
+    is_saved = saved and any(
+        re.search(rf"{re.escape(line)}.*\n\s*{saved[1]}=\$\?", text) for text in trace.texts
+    )
+    return bool(line in condition or is_saved) and is_a_check(" ".join([step.command.name, *words[1:]]))
 
 
 def stop_loop(checkup: Checkup) -> Iterator[Finding]:

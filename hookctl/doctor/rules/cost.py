@@ -11,7 +11,7 @@ from hookctl.doctor.checkup import Checkup, UnplacedFinding
 from hookctl.doctor.hook_facts import fires_on, in_background
 from hookctl.files.document import read_json
 from hookctl.findings import Finding, shortened
-from hookctl.runtime.shell import Command, is_known
+from hookctl.runtime.shell import Command, Options, is_known
 from hookctl.runtime.shell.programs import PACKAGE_MANAGERS, PACKAGE_RUNNERS
 
 _OPTIONS = r"( -[\w=:/.,-]*+( (\d+|short|line|no))?)*"
@@ -32,6 +32,7 @@ _CHORE = (
 )
 _ASKS_A_MODEL = r"claude (.* )?(-p|--print)\b(?s:.*)"
 _A_MOMENT = 2  # Seconds in which none of these gets done.
+_A_LONG_WAIT = 60
 _RUNNERS = {"go", *PACKAGE_MANAGERS, *(runner.split()[0] for runner in PACKAGE_RUNNERS)}
 
 
@@ -145,6 +146,9 @@ def _outlasts(step: ProgramStart, limit: float) -> bool:
     if found := re.fullmatch(r"sleep (\d+(\.\d+)?)s?", line):
         is_a_retry = any(arm.kind in ("loop", "error") for arm in step.arms)
         return float(found[1]) >= limit and not is_a_retry
+    if step.command.name == "curl" and limit <= _A_MOMENT:  # Its author expects it to take that long.
+        allowed = Options(step.command.arguments, "-m --max-time").value("-m", "--max-time")
+        return allowed.isdecimal() and len(allowed) < 9 and int(allowed) >= _A_LONG_WAIT
     return limit <= _A_MOMENT and bool(re.fullmatch(f"({_SUITE}|{_CHORE}){_OPTIONS}|{_ASKS_A_MODEL}", line))
 
 

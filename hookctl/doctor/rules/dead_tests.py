@@ -22,6 +22,7 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
     failure_hooks = {hook.text for hook in checkup.hooks if hook.event == "PostToolUseFailure"}
     for each in checkup.traced:
         yield from islice(_old_tool_name(each), 1)
+        yield from islice(_bypass_by_prefix(each), 1)
         if each.hook.text not in failure_hooks:
             yield from _waits_for_failure(each)
         for source in each.trace.shells:
@@ -41,6 +42,22 @@ def _old_tool_name(each: Traced) -> Iterator[Finding]:
             if test.text in tool.old_names and not each.trace.mentions(name):
                 message = f"tool_name is {name} now, so it never equals {test.text}."
                 yield Finding(each.at(test.position), message, f"Compare it with {name}.")
+
+
+def _bypass_by_prefix(each: Traced) -> Iterator[Finding]:
+    """A guard tells Claude to write `SKIP=1 COMMAND`, and looks for SKIP in its own environment."""
+    trace = each.trace
+    if each.hook.event != "PreToolUse" or not fires_on(each.hook, "Bash"):
+        return
+    advice = " ".join(output.text for output in trace.outputs)
+    for name, position, _ in trace.variables:
+        if f"{name}=" not in advice or not re.search(
+            rf"\b{name}=\w+ (git|npm|gh|<|\.\.\.)|[pP]refix.* {name}=", advice
+        ):
+            continue
+        if not any(re.search(rf"(grep|=~|== \*|case |\*).*{name}=", text) for text in trace.texts):
+            message = f"A {name}= before the command is only text to this hook, and never in its environment."
+            yield Finding(each.at(position), message, "Look for it in tool_input.command.")
 
 
 def _waits_for_failure(each: Traced) -> Iterator[Finding]:

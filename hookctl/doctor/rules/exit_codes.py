@@ -167,16 +167,24 @@ def overwritten_status(each: Traced) -> Iterator[Finding]:
     for source in each.trace.shells:
         for script in (node for node in nodes(source.script) if isinstance(node, Script)):
             for pipeline, following in pairwise(script.pipelines):
-                if (
-                    not following.operator
-                    and _tests_status(source, following)
-                    and (cause := _success(pipeline))
-                ):
+                if following.operator or not _tests_status(source, following):
+                    continue
+                if cause := _success(pipeline) or _cut_short(each, pipeline):
                     message = f"After {cause}, `$?` is always 0, so a failure is never noticed."
                     position = each.at(source.position_of(following.start))
                     yield Finding(
                         position, message, "Use `status=0; COMMAND || status=$?`.", severity="warning"
                     )
+
+
+def _cut_short(each: Traced, pipeline: Pipeline) -> str | None:
+    """In a hook that can block, `lost_to_a_pipe` has more to say."""
+    stages = (_captured(pipeline) or pipeline).stages
+    if len(stages) == 1 or _name(stages[-1]) not in ("tail", "head", "tee"):
+        return None
+    if each.trace.mentions("pipefail") or any(lost_to_a_pipe(each)):
+        return None
+    return f"`| {_name(stages[-1])}`"
 
 
 def _success(pipeline: Pipeline) -> str | None:

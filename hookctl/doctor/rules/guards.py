@@ -10,6 +10,7 @@ from hookctl.claude.events import EVENTS
 from hookctl.doctor.certainty import is_always_run
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import AFTER_THE_CALL, decides, in_background, is_gate, position_of
+from hookctl.doctor.rules.caught_exits import caught_exit
 from hookctl.doctor.rules.exit_codes import is_a_check, lost_to_a_pipe, overwritten_status
 from hookctl.doctor.verdicts import (
     answer_problem,
@@ -30,7 +31,7 @@ from hookctl.runtime.shell import UNKNOWN
 _REFUSING = (
     r"(?i)(?<![a-z-])(?<!not )"
     r"(block|den(y|ied)|refus|reject|forbid|prohibit|not (allowed|permitted)|disallow|protected"
-    r"|before (you )?(stop|finish))"
+    r"|before (you )?(stop|finish)|bloqu|차단|ブロック|禁止|阻止|拦截|拒否|拒绝)"
 )
 _MISHAP = (
     r"(?i)usage|not (found|installed|set)|missing|is (required|needed)|invalid|pars(e|ing)|could ?n.t|unable"
@@ -54,19 +55,9 @@ _DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecis
 
 
 def guard_cannot_block(checkup: Checkup) -> Iterator[Finding]:
-    checks = (
-        *(
-            _wrong_event,
-            _background,
-            _wrong_code,
-            _asks_with_1,
-            _untold_failure,
-            _swallowed,
-            lost_to_a_pipe,
-            overwritten_status,
-        ),
-        *(_ends_turn, _wrong_json, _mixed_output),
-    )
+    of_exits = (_wrong_event, _background, _wrong_code, _asks_with_1, _untold_failure, _swallowed)
+    of_lost_codes = (caught_exit, lost_to_a_pipe, overwritten_status)
+    checks = (*of_exits, *of_lost_codes, _ends_turn, _wrong_json, _mixed_output)
     for each in checkup.traced:
         for check in checks:
             yield from islice(check(each), 1)

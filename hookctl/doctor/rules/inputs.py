@@ -12,7 +12,7 @@ from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names
 from hookctl.claude.tools import PATH_FIELDS, RETIRED_TOOLS, Tool, tool_named
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
-from hookctl.doctor.hook_facts import is_gate
+from hookctl.doctor.hook_facts import decides, is_gate
 from hookctl.files.document import Position
 from hookctl.findings import Finding, listed, shortened
 
@@ -60,13 +60,9 @@ def wrong_input_field(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _absent_fields(each: Traced, users: dict[Path, list[Hook]]) -> Iterator[tuple[Position, UnplacedFinding]]:
-    # A script may serve other hooks too; but not if it reads nothing of this hook's calls.
-    nested = [read.path for read in each.trace.reads if _is_nested(each.hook, read.path)]
-    has_some = (
-        not nested or any(is_present(each.hook, path) for path in nested) or each.trace.mentions("tool_name")
-    )
+    is_misplaced = _reads_nothing_of_its_own(each)
     for read in each.trace.reads:
-        hooks = users[read.position.file] if read.position and has_some else [each.hook]
+        hooks = users[read.position.file] if read.position and not is_misplaced else [each.hook]
         if any(is_present(hook, read.path) for hook in hooks) or _is_one_of_several_names(each, read):
             continue
         if _has_a_stand_in(each, read.path[-1]):
@@ -77,6 +73,19 @@ def _absent_fields(each: Traced, users: dict[Path, list[Hook]]) -> Iterator[tupl
             continue
         if objection := _misread(each, read.path):
             yield each.at(read.position), objection
+
+
+def _reads_nothing_of_its_own(each: Traced) -> bool:
+    """A script that serves other hooks is on this one by mistake. A library or a logger may be on all."""
+    hook, trace = each.hook, each.trace
+    paths = [read.path for read in trace.reads if read.path[0] not in COMMON_INPUT]
+    if EVENTS[hook.event].has_tool:
+        paths = [path for path in paths if _is_nested(hook, path) and not trace.mentions("tool_name")]
+    elif not decides(hook.event) or len(trace.scripts) > 1:
+        return False
+    return (
+        bool(paths) and not trace.mentions("hook_event_name") and not any(is_present(hook, p) for p in paths)
+    )
 
 
 def _taken_for_text(each: Traced) -> Iterator[tuple[Position, UnplacedFinding]]:
@@ -302,7 +311,7 @@ def _is_one_of_several_names(each: Traced, read: FieldRead) -> bool:
 def _has_a_stand_in(each: Traced, name: str) -> bool:
     """As in jq's `.real // .name`, or in `"name" in event` before the same test of a real field."""
     for text in each.trace.texts:
-        others = re.findall(rf"(?<![\w.])\.(\w+) *// *\.{re.escape(name)}\b", text)
+        others = re.findall(rf"(?<![\w.])\.(\w+)(?: *// *\.\w+)*? *// *\.{re.escape(name)}\b", text)
         tested = re.findall(r"""\bif ["'](\w+)["'] in \w""", text)
         if name in tested:
             others += tested[tested.index(name) + 1 :][:1]

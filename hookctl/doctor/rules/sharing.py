@@ -18,6 +18,7 @@ from hookctl.masking import MASK, credentials_in, mask_value
 from hookctl.runtime.secrets import find_secrets
 
 _COMPARED = r"(\b(grep |echo |print\(|console\.\w+\()[^;&|>]*|(==|=~|\bin) \S*)$"  # It only names a path.
+_SECOND_CHOICE = r'(\bin "?\$\{?CLAUDE_PROJECT_DIR\S* |CLAUDE_PROJECT_DIR:?-)"?$'
 _SETS_A_PATH = r"""\s*(cd |((export|local|readonly|const|let|var) )?\w+ ?= ?(Path\()?)r?["']?"""
 _NOT_A_VALUE = r"(?i)your|example|change.?me|placeholder|xxxx|dummy|redacted|\.\.\.|\[|\\[swd]|\.\*|://|^/"
 # A file that shows an agent is in use which loads a project's .claude/settings.json.
@@ -91,7 +92,8 @@ def machine_path(checkup: Checkup) -> Iterator[Finding]:
     remedy = 'In a command, start from "$CLAUDE_PROJECT_DIR". Else keep it in .claude/settings.local.json.'
     for document, pointer, text in _shared_paths(checkup):
         found = machine_path_in(text, site.start, site.home)
-        if found and not re.search(_COMPARED, text[max(0, found.start() - 100) : found.start()]):
+        before = found and text[max(0, found.start() - 100) : found.start()]
+        if found and not re.search(f"{_COMPARED}|{_SECOND_CHOICE}", before or ""):
             message = f"{shortened(found[0], 200)} is a path on one machine, so this fails for everyone else."
             yield Finding(document.position(pointer), message, remedy, evidence=shortened(found[0], 200))
     for each in (each for each in checkup.launched if is_shared(each.hook)):
