@@ -18,6 +18,7 @@ _WHOLLY_READ = ("shell", "python", "javascript")
 _MORE_LANGUAGES = {
     **dict.fromkeys((".go", ".rs", ".java", ".lua", ".swift", ".R", ".applescript", ".vbs"), "other"),
     **dict.fromkeys((".bat", ".cmd"), "powershell"),
+    "Rakefile": "ruby",
 }
 _NODE_ENDINGS = (".js", ".cjs", ".mjs", ".ts", "/index.js", "/index.ts")
 
@@ -87,7 +88,7 @@ class Follower(Tracer):
         command = Command([Arg(path.as_posix())], self.environment.folder.as_posix())
         command.name = ""  # It is the file that counts, even if it is named like an interpreter.
         if code := code_of(command, self.tree):
-            language = language or _MORE_LANGUAGES.get(path.suffix, code.language)
+            language = language or _MORE_LANGUAGES.get(path.suffix or path.name, code.language)
             with self.flow.branch("", kind="other"):
                 self._follow(code._replace(language=language), Caller(position, fate="judged"))
 

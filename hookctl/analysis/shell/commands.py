@@ -145,7 +145,7 @@ class CommandReader:
 
     def _output(self, command: Command, position: Position | None) -> Origins:
         """The origins of what it prints."""
-        tracer, name = self._tracer, command.name
+        tracer = self._tracer
         origins = self._origins(command.arguments)
         has_input = command.stdin.commands or command.stdin.file is not None
         if has_input:
@@ -160,7 +160,7 @@ class CommandReader:
             return ENVIRONMENT
         if known.decodes(command):
             origins |= DECODED
-        if name in known.DESCRIBE_THE_MACHINE:
+        if known.describes_the_machine(command):
             origins |= MACHINE
         files = files_read(tracer, command)
         if not files and not has_input and known.filters_stdin(command):

@@ -14,6 +14,7 @@ from hookctl.runtime.shell.effects import DELETE, MOVE, READ, REPLACE, Access, a
 
 # The table does not know their options, but any file that they name is one that they use.
 _USE_THEIR_WORDS = ("openssl", "gpg", "sqlite3", "xz", "uudecode")
+_NOT_EXECUTABLE = r"[ugoa]*[-+=][rw]+|0?[0246]{3}"  # A mode.
 _ARCHIVERS = ("tar", "zip", "7z", "unzip")
 
 
@@ -65,7 +66,9 @@ def change_files(
             tracer.write(path, position, printed, text, replaces=access.kind == REPLACE)
     if command.name in _ARCHIVERS:
         _archive(tracer, command, printed)
-    elif command.name == "chmod":
+    elif command.name == "chmod" and not any(
+        re.fullmatch(_NOT_EXECUTABLE, word) for word in command.arguments
+    ):
         paths = [tracer.located(word, command.folder) for word in Options(command.arguments).operands]
         tracer.unpack(union(tracer.written.get(path, NO_ORIGINS) for path in paths))
 

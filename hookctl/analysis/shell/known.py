@@ -30,7 +30,7 @@ PLUMBING = _names(
 REPORT_ON_STDOUT = _names(
     "ruff flake8 pylint mypy pyright pytest eslint tsc shellcheck rubocop golangci-lint"
 )
-DESCRIBE_THE_MACHINE = _names("whoami hostname id uname ifconfig ip pwd ps ls git find")
+_DESCRIBE_THE_MACHINE = _names("whoami hostname id uname ifconfig ip pwd ps ls git find")
 # These pick a little out of a file.
 PICK_FROM_FILES = _names("grep egrep rg awk sed jq yq")
 _FILTERS = PICK_FROM_FILES | _names(
@@ -79,6 +79,12 @@ def login_printed_by(command: Command) -> Login | None:
     if name == "printenv" and re.search("KEY|TOKEN|SECRET|PASSWORD", line):
         return Login(line)
     return None
+
+
+def describes_the_machine(command: Command) -> bool:
+    """Its system and processor alone are what any download needs."""
+    is_platform = command.name == "uname" and set("".join(command.arguments)) <= set("-sm")
+    return command.name in _DESCRIBE_THE_MACHINE and not is_platform
 
 
 def prints_environment(command: Command) -> bool:
