@@ -390,3 +390,35 @@ PAIRS += [
         ),
     ),
 ]
+
+pair(
+    "stop-loop",
+    "Stop",
+    "sh",
+    "claude -p<> 'Update the docs' >/dev/null",
+    "",
+    " --bare",
+    {"bin/claude": "#!/bin/sh\n"},
+)
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    PATH + 'eslint "$f" <> || { echo "Errors in $f" >&2; exit 2; }',
+    "2>&1",
+    ">&2",
+)
+pair("wrong-input-field", EDITED, "sh", 'echo "${1:-<>}" >> /tmp/log', "unknown", "fast")
+PAIRS += [
+    (
+        "secret-in-settings",
+        *(rules(allow=f"Bash(curl https://example.com/{part}/{{{{TOKEN}}}})") for part in ("hook", "file")),
+    ),
+    (
+        "secret-in-settings",
+        *(
+            rules(allow=f"Bash(curl http://{host}/in -d password={{{{TOKEN}}}})")
+            for host in ("a.com", "localhost")
+        ),
+    ),
+]

@@ -168,7 +168,8 @@ class _ShellReader:
 
     def _variable(self, variable: Variable, word: Word, frame: _Frame, optional: bool) -> None:
         name, source = variable.name, frame.source
-        has_default = variable.argument and variable.argument.parts
+        default = variable.argument
+        has_default = default and default.parts and default.literal not in ("unknown", "{}", "none")
         is_given = (source.code and source.code.arguments) or frame.caller
         if name.isidentifier() and name not in self._assigned:
             self._trace.variables.append(Mention(name, source.position_of(word.start), optional))

@@ -28,6 +28,15 @@ from hookctl.runtime.shell import UNKNOWN
 _ENDS_A_LOOP = (
     r"(?i)stop_?hook_?active|attempts?\b|retries|max_?(iterations|blocks)|\btouch |block_?count|loop.?breaker"
 )
+_KEEPS_HOOKS_OFF = (
+    "--bare",
+    "--safe-mode",
+    "--setting-sources",
+    "disableAllHooks",
+    "lock",
+    "/tmp",
+    "environ",
+)
 _BLOCKS = r"""decision\\?['"]: *\\?['"]block"""
 # These report on stderr, or their report is not known to be on stdout.
 _OFF_STDOUT = ("cargo", "go", "swift", "gradlew", "gradle", "jest", "prettier", "black", "flutter", "dart")
@@ -123,11 +132,11 @@ def _details_on_stdout(each: Traced) -> Iterator[Finding]:
     for ending in blocking_exits(trace):
         own = [output for output in ending.outputs if ending.arms and output.arms == ending.arms]
         said = " ".join(output.text for output in own if output.stream == "stderr")
-        if not said or UNKNOWN in said or any(output.answer for output in own):
+        if not said or any(output.answer for output in own):
             continue
         check = next((step for step in trace.steps if _is_the_test(trace, step, ending)), None)
         shown = [output for output in ending.outputs if output.stream == "stdout"]
-        has_details = any(UNKNOWN in output.text for output in shown if output in own)
+        has_details = UNKNOWN not in said and any(UNKNOWN in output.text for output in shown if output in own)
         if has_details or (check and any(output.position == check.position for output in shown)):
             message = "This exits with 2, but the details go to stdout, and Claude is given only stderr."
             yield Finding(each.at(ending.position), message, "Send them to stderr too, with `>&2`.")
@@ -153,6 +162,7 @@ def stop_loop(checkup: Checkup) -> Iterator[Finding]:
         hook, trace = each.hook, each.trace
         if "stop_hook_active" not in EVENTS[hook.event].input_fields or hook.fields.get("async"):
             continue
+        yield from islice(_starts_itself(each), 1)
         positions = [ending.position for ending in blocking_exits(trace)]
         positions += [output.position for output in json_outputs(trace) if _continues(output)]
         # Code that we could not follow may read the flag, but only if the event reaches it.
@@ -161,6 +171,22 @@ def stop_loop(checkup: Checkup) -> Iterator[Finding]:
             positions = [None]
         if positions and not is_unseen and not any(re.search(_ENDS_A_LOOP, text) for text in trace.texts):
             yield Finding(each.at(positions[0]), message, remedy)
+
+
+def _starts_itself(each: Traced) -> Iterator[Finding]:
+    """A `claude -p` in the same project has this hook too."""
+    trace = each.trace
+    has_a_flag = any(
+        variable.optional and variable.text.isupper() and "CLAUDE_PROJECT" not in variable.text
+        for variable in trace.variables
+    )
+    if each.hook.event != "Stop" or has_a_flag or any(map(trace.mentions, _KEEPS_HOOKS_OFF)):
+        return
+    for step in trace.steps:
+        if step.command.name == "claude" and not {"-p", "--print"}.isdisjoint(step.command.arguments):
+            message = "This starts another Claude Code, whose own Stop runs this hook again."
+            remedy = """Give it `--settings '{"disableAllHooks": true}'`."""
+            yield Finding(each.at(step.position), message, remedy)
 
 
 def _all_read(each: Traced) -> bool:

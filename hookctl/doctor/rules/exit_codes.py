@@ -20,7 +20,7 @@ _PASS_THROUGH = ("tail", "head", "tee", "cat", "sed", "cut")
 _CHECK = (
     r"(?<![\w./|-])(pytest|jest|vitest|tsc|eslint|flake8|mypy|pyright|rspec|phpunit|clippy|vet"
     r"|rubocop|detekt|golangci-lint|shellcheck|[a-z]+lint|ktlint\w*|spotless\w+|compile([A-Z]\w+)?|assemble\w*"
-    r"|(lefthook|pre-commit) run|test|lint|(--)?check|type-?check|build)(?![\w./|-])"
+    r"|(lefthook|pre-commit) run|prek|test|lint|(--)?check|type-?check|build)(?![\w./|-])"
 )
 
 

@@ -59,4 +59,5 @@ def _minds_the_system(each: Traced, program: str) -> bool:
     """It asks which one it is on, or tries the program in both forms."""
     tables = (_NOT_ON_LINUX, _NOT_ON_MACOS)
     has_both = all(any(step.command.name == program for step, _ in _uses(each, forms)) for forms in tables)
+    has_both |= program == "md5" and each.trace.mentions("md5sum")
     return has_both or any(re.search(_ASKS_WHICH_SYSTEM, text) for text in each.trace.texts)

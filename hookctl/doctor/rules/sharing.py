@@ -19,6 +19,8 @@ from hookctl.runtime.secrets import find_secrets
 
 _COMPARED = r"(\b(grep |echo |print\(|console\.\w+\()[^;&|>]*|(==|=~|\bin) \S*)$"  # It only names a path.
 _SECOND_CHOICE = r'(\bin "?\$\{?CLAUDE_PROJECT_DIR\S* |CLAUDE_PROJECT_DIR:?-)"?$'
+# Elsewhere, something random in an address is more often a record's id than a key.
+_ORDINARY_PATH = r"(?i)(https?://(?!\S*(hook|token|key|secret|sig|mcp|bot|ntfy))[^\s/]*)[^\s\"']*"
 _SETS_A_PATH = r"""\s*(cd |((export|local|readonly|const|let|var) )?\w+ ?= ?(Path\()?)r?["']?"""
 _NOT_A_VALUE = r"(?i)your|example|change.?me|placeholder|xxxx|dummy|redacted|\.\.\.|\[|\\[swd]|\.\*|://|^/"
 # A file that shows an agent is in use which loads a project's .claude/settings.json.
@@ -76,7 +78,11 @@ def _texts(value: Any, pointer: Pointer, key: str) -> Iterator[tuple[Pointer, st
 
 def _is_credential(key: str, text: str) -> bool:
     """A known format, or a value that is named as a secret and looks generated."""
-    if (masked := mask_value(text, key)) == text or re.search(r"@(localhost|127\.0\.0\.1)\b", text):
+    if "://" in text and key != "url" and not find_secrets(text):
+        if re.search(r"[@/](localhost|127\.0\.0\.1)\b", text):  # A test's password, at most.
+            return False
+        text = re.sub(_ORDINARY_PATH, r"\1", text)
+    if (masked := mask_value(text, key)) == text:
         return False
     values = [text] if masked == MASK else [text[start:end] for start, end in credentials_in(text)]
     return any(find_secrets(text)) or any(map(_looks_generated, values))

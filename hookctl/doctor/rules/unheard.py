@@ -166,7 +166,7 @@ def _is_telling(each: Traced, output: Output) -> bool:
     if re.search(_ADDRESSES_A_READER, text[:200]):
         return True
     if not EVENTS[each.hook.event].has_tool and not EVENTS[each.hook.event].loops:
-        return False
+        return bool(re.search(r"(?i)\bfound (issues|problems)|\bwarnings\b", text))
     is_a_notice = output.arms and text.strip().count("\n") and not output.file
     return bool(is_a_notice or re.search(f"{_REPORTS_A_CHECK}|{_INSTRUCTS}", text[:200]))
 
