@@ -37,6 +37,8 @@ _NAME_HINT = re.compile(
     r"(?:key|token|secret|pass|pw|pat(?!h)|cred|auth|cookie|dsn|salt|jwt|hmac|bearer)"
     rf"(?!-(?!{_QUALIFIER})[a-z])"  # Not as in `secret-scan`.
 )
+_STARTS_AN_OPTION = re.compile(r"-(?<![\w-]-)")
+_OPTION = "\0option"  # Stands for any option. A dash alone is in too many words.
 # Text that must be present, and a pattern whose last group is the credential.
 _AFTER_NAME = (
     ('"', rf'{_NAME}"\s*:\s*(?:"{_SCHEME}(?P<stored>(?:[^"\\]|\\.)+)"|(\d+))'),
@@ -48,7 +50,7 @@ _AFTER_NAME = (
     (":", rf"(?:(?i:authorization|api[_-]?key)|-{_NAME}): *{_SCHEME}({_WORD})"),
     (":", rf"""(?:-H|--header){_NEXT}\\?["'][\w-]{{0,40}}?{_NAME}: *{_SCHEME}({_WORD})"""),
     (":", rf"{_NAME}: *{_SCHEME}(?=[\w.-]*\d)([\w.+/=-]{{8,}})"),
-    ("-", rf"""(?<![\w-])--?[\w-]{{0,30}}?{_NAME}(?<!-key){_NEXT}(?!["']?-){_VALUE}"""),
+    (_OPTION, rf"""(?<![\w-])--?[\w-]{{0,30}}?{_NAME}(?<!-key){_NEXT}(?!["']?-){_VALUE}"""),
     ("-key", rf"""--[\w-]{{0,30}}?key{_NEXT}(?!["']?-)(?=\S{{6}}){_VALUE}"""),
     ("pass:", rf"\bpass:({_WORD})"),
 )
@@ -59,8 +61,8 @@ _UNNAMED = (
     ("@", r"""://[^\s:/"']{0,99}:(?!\d{1,5}/)((?:(?!://)[^\s"']){1,256})@[\w\[$]"""),
     ("@", r"""https?://([^\s:/@"']{16,})@"""),
     ("@tcp(", r"""\w:([^\s"']{1,256})@tcp\("""),
-    (":", rf"""(?<![\w-]){_USER_OPTION}\\?["']?[\w.@-]+:(?!\d+\b|//)({_WORD})"""),
-    (":", rf"""(?<![\w-]){_USER_OPTION}\\?["'][\w.@-]+:(?!\d+\b|//)([^\n"'\\]+)\\?["']"""),
+    (_OPTION, rf"""(?<![\w-]){_USER_OPTION}\\?["']?[\w.@-]+:(?!\d+\b|//)({_WORD})"""),
+    (_OPTION, rf"""(?<![\w-]){_USER_OPTION}\\?["'][\w.@-]+:(?!\d+\b|//)([^\n"'\\]+)\\?["']"""),
     ("curl", rf"""\bcurl{_LATER}-b{_NEXT}\\?["']?[\w.-]+=({_WORD})"""),
     ("7z", rf"\b7z\w?{_LATER}-p{_VALUE}"),
     ("lftp", rf"\blftp{_LATER}-u +[\w.@-]+,({_WORD})"),
@@ -77,7 +79,7 @@ _UNNAMED = (
     ("htpasswd", rf"\bhtpasswd +-\w*b\w* +\S+ +\S+ +{_VALUE}"),
     ("smbclient", rf"\bsmbclient{_LATER}-U *[\w.@-]+%({_WORD})"),
     ("zip", rf"\b(?:un)?zip{_LATER}-P{_NEXT}{_VALUE}"),
-    ("-a", rf"\b(?:https?|xh) (?:\S+ ){{0,9}}?-a +[\w.@-]+:({_WORD})"),
+    (" -a ", rf"\b(?:https?|xh) (?:\S+ ){{0,9}}?-a +[\w.@-]+:({_WORD})"),
     ("x-", rf"(?<![\w-])(?i:x-[\w-]{{1,40}})(?:\"?: *\"?|=)({_GENERATED})"),
     ("mongo", rf"\bmongo\w*{_LATER}-p{_NEXT}{_VALUE}"),
     ("redis-cli", rf"\bredis-cli{_LATER}-a{_NEXT}{_VALUE}"),
@@ -104,6 +106,8 @@ def credentials_in(text: str) -> list[Span]:
     """The spans of known token formats, and of values that their surroundings mark as secret."""
     spans = [(start, end) for _, start, end in find_secrets(text)]
     lowered = text.lower()
+    if _STARTS_AN_OPTION.search(text):
+        lowered += _OPTION
     patterns = list(_UNNAMED)
     if _NAME_HINT.search(lowered):
         patterns += _AFTER_NAME

@@ -9,7 +9,6 @@ from pathlib import Path
 from hookctl.audit.view import ROOT
 from hookctl.errors import HookctlError
 from hookctl.files.document import MAX_BYTES
-from hookctl.files.git import Git
 from hookctl.files.mounted import DiskStore, Kind
 from hookctl.files.tree import DISK, Unreadable
 
@@ -56,6 +55,8 @@ class Folder(DiskStore):
     @cached_property
     def _tracked_packages(self) -> list[str] | None:
         """None outside a git repository, where anything may have come with the folder."""
+        from hookctl.files.git import Git  # Few audits of a folder need git.
+
         patterns = [f"*{name}/*" for name in PACKAGE_FOLDERS]
         try:
             return os.fsdecode(Git(self.root / ".git", self._env).run("ls-files", "-z", *patterns)).split(

@@ -138,7 +138,7 @@ class Checkup:
         return set(self.site.tree.names(self.site.start))
 
     def is_tracked(self, path: Path) -> bool:
-        return path in self.modes_in_git
+        return bool(self.modes_in_git.get(path))
 
     def similar_file(self, path: Path) -> str | None:
         """The file beside `path` that it may be a slip for. Looking is slow, so only a few get one."""

@@ -32,18 +32,29 @@ class Computer:
         return self._programs[name, search_path]
 
     def modes_in_git(self, paths: Sequence[Path]) -> dict[Path, str]:
-        """The mode in git's index of each path that is tracked. Nothing if git cannot tell."""
+        """The mode in git's index of each path; an empty one if git would offer to add it.
+
+        A path that git ignores is left out, as are all if git cannot tell.
+        """
         root = self._site.root
         inside = [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
         if not inside or not self._site.repository:
             return {}
-        # `ls-files --stage` reads only the index, so it starts none of the repository's filters.
+        # `ls-files` reads the index and lists folders, so it starts none of the repository's filters.
         options = (f"--work-tree={root}", "-C", str(root), "--literal-pathspecs")
         try:
             listing = Git(root / ".git", self._site.env).run(
-                *options, "ls-files", "--stage", "-z", "--", *inside[:200], seconds=5
+                *options,
+                "ls-files",
+                "--stage",
+                "--others",
+                "--exclude-standard",
+                "-z",
+                "--",
+                *inside[:200],
+                seconds=5,
             )
         except (HookctlError, OSError):
             return {}
-        entries = (os.fsdecode(entry).partition("\t") for entry in listing.split(b"\0") if entry)
+        entries = (os.fsdecode(entry).rpartition("\t") for entry in listing.split(b"\0") if entry)
         return {root / name: details[:6] for details, _, name in entries}

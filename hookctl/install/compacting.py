@@ -13,14 +13,14 @@ _QUOTES = '"""'
 _STRING = "\0"  # Stands for a string in triple quotes while the code around it is changed.
 # Each starts with fixed text, which is found several times as fast as an alternative.
 _NEEDLESS = [
-    re.compile(r"from __future__ import annotations\n"),
-    re.compile(r"TYPE_CHECKING = False\nif TYPE_CHECKING:\n(?:(?:    .*)?\n)*"),
-    re.compile(r"\n *+# .*"),
-    re.compile(r"  # [^\n\"']*(?=\n)"),
+    r"from __future__ import annotations\n",
+    r"TYPE_CHECKING = False\nif TYPE_CHECKING:\n(?:(?:    .*)?\n)*",
+    r"\n *+# .*",
+    r"  # [^\n\"']*(?=\n)",
 ]
-_RETURN_TYPE = re.compile(r"\) -> [^\n\"']+:(?=\n)")
-_PARAMETERS = re.compile(r"def \w+\([^()\"']*\)")
-_TYPE = re.compile(r": (?:[^][,=)]++|\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\])+")
+_RETURN_TYPE = r"\) -> [^\n\"']+:(?=\n)"
+_PARAMETERS = r"def \w+\([^()\"']*\)"
+_TYPE = r": (?:[^][,=)]++|\[(?:[^][]|\[(?:[^][]|\[[^][]*\])*\])*\])+"
 
 
 @cache
@@ -29,8 +29,8 @@ def compacted(source: str) -> str:
         return source
     code, strings = _without_docstrings(source)
     for pattern in _NEEDLESS:
-        code = pattern.sub("", code)
-    code = _PARAMETERS.sub(lambda found: _TYPE.sub("", found[0]), _RETURN_TYPE.sub("):", code))
+        code = re.sub(pattern, "", code)
+    code = re.sub(_PARAMETERS, lambda found: re.sub(_TYPE, "", found[0]), re.sub(_RETURN_TYPE, "):", code))
     code = "\n".join(filter(str.strip, code.split("\n")))
     first, *others = code.replace("    ", "\t").split(_STRING)
     return first + "".join(

@@ -53,8 +53,15 @@ class Generated(NamedTuple):
     @property
     def is_intact(self) -> bool:
         """Whether it will start: it has not been edited or cut short."""
-        head, _, sections = self.text.partition(SEPARATOR_TEXT)
-        return f'\nDIGEST = "{digest_of(sections.encode())}"\n' in head
+        head, digest = head_and_digest(self.text)
+        return f'\nDIGEST = "{digest}"\n' in head
+
+
+@lru_cache(maxsize=4)
+def head_and_digest(text: str) -> tuple[str, str]:
+    """The digest is that of all after the head."""
+    head, _, sections = text.partition(SEPARATOR_TEXT)
+    return head, digest_of(sections.encode())
 
 
 def read_generated(tree: Tree, path: Path) -> Generated | None:

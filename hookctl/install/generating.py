@@ -22,6 +22,7 @@ from hookctl.install.generated import (
     PACKAGES,
     SEPARATOR_TEXT,
     Generated,
+    head_and_digest,
 )
 from hookctl.install.handlers import any_of, entries_of
 from hookctl.install.launch import Launch
@@ -47,10 +48,10 @@ def is_authentic(generated: Generated) -> bool:
 
 def is_made_from(generated: Generated, members: Sequence[Member], scope: str, paused: Sequence[str]) -> bool:
     """A quick look, which takes this version's runtime modules on trust."""
-    head, _, rest = generated.text.partition(SEPARATOR_TEXT)
+    head, digest = head_and_digest(generated.text)
     chosen = _chosen_sections(members, scope, paused)
     same = all(generated.sections.get(title, "").rstrip() == text.rstrip() for title, text in chosen)
-    return same and head == _head(digest_of(rest.encode()), paused)
+    return same and head == _head(digest, paused)
 
 
 def members_in(generated: Generated) -> list[Member]:

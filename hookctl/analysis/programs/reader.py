@@ -13,7 +13,6 @@ from hookctl.analysis.programs import imports
 from hookctl.analysis.programs.calls import LibraryCall, meaning_of
 from hookctl.analysis.programs.expressions import OutOfSteps
 from hookctl.analysis.programs.functions import Functions
-from hookctl.analysis.programs.javascript import parse_javascript
 from hookctl.analysis.programs.library import NO_EXIT_CODE
 from hookctl.analysis.programs.printing import leave
 from hookctl.analysis.programs.processes import check_length
@@ -244,6 +243,8 @@ def _syntax_of(text: str, language: str) -> _Syntax:
 
 def _parse(text: str, language: str) -> _Syntax:
     if language == "javascript":
+        from hookctl.analysis.programs.javascript import parse_javascript
+
         body, is_valid = parse_javascript(text)
         code = re.sub(r"(?m)^[ \t]*(//|/?\*).*", "", text)
         return _Syntax(body, code, None if is_valid else SyntaxError("invalid syntax"))

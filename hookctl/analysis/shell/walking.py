@@ -85,7 +85,8 @@ class ScriptWalk(Surroundings):
         tracer.analysis.steps_left -= sum(map(len, texts)) // 4
         variables = {**_stand_ins(texts), **tracer.environment.variables, **code.command.assignments}
         arguments = [code.path.as_posix() if code.path else code.interpreter, *code.arguments]
-        return shell.walk(text, code.command.folder, variables, self, arguments, tracer.analysis.exhaustive)
+        folder, uncalled = code.command.folder, tracer.analysis.exhaustive
+        return shell.walk(text, folder, variables, self, arguments, uncalled, parsed(text))
 
     def _open_sourced(self, command: Command) -> bool:
         """Says whether it sources a file that was not known before."""

@@ -101,9 +101,10 @@ def not_committed(checkup: Checkup) -> Iterator[Finding]:
     if not hook or not target:
         return
     position = position_of(hook, "command")
-    has_settings, *has_others = map(checkup.is_tracked, checkup.shared_files(target))
-    if has_settings and all(has_others):
-        return
+    files = checkup.shared_files(target)
+    has_settings, *has_others = map(checkup.is_tracked, files)
+    if all(path in checkup.modes_in_git for path in files) and (all(has_others) or not has_settings):
+        return  # git has them all, or will offer them all.
     left_out = left_out_of_git(checkup.site, target) if has_settings else []
     if missing := [path.name for path in left_out if path.exists()]:
         message = f"git has these settings but not {listed(missing)}, so teammates' hooks cannot start."

@@ -40,16 +40,18 @@ def walk(
     surroundings: Surroundings | None = None,
     arguments: Sequence[str] = (),
     uncalled: bool = False,
+    tree: Script | None = None,
 ) -> list[Command]:
     """The commands that `text` would run, in order, taking every branch. Raises `ParseError`.
 
     `arguments` are `$0`, `$1` and so on. `uncalled` adds the bodies of functions that nothing calls.
+    `tree` is the text's, if it has been parsed already.
     """
     walker = _Walker(
         environment or {}, surroundings or Surroundings(), _ALLOWANCE + min(len(text), 4 * _ALLOWANCE)
     )
     walker.set_arguments([Arg(word) for word in arguments])
-    walker.code(text, (folder,), Context())
+    walker.in_source(tree or parse(text), text, (folder,), Context())
     for name in [name for name in walker.functions if uncalled and name not in walker.called]:
         walker.call(Command([Arg(name), Arg(UNKNOWN)], folder), Context())
     return walker.commands
@@ -67,9 +69,9 @@ class _Walker(FlowWalker):
         self.variables.set("@", list(words[1:]) if words else [Arg(UNKNOWN)])
 
     def code(self, text: str, folders: Folders, context: Context) -> Outcome:
-        return self._in_source(parse(text, self.depth), text, folders, context)
+        return self.in_source(parse(text, self.depth), text, folders, context)
 
-    def _in_source(self, script: Script, source: str, folders: Folders, context: Context) -> Outcome:
+    def in_source(self, script: Script, source: str, folders: Folders, context: Context) -> Outcome:
         outer, self.expander.source = self.expander.source, source
         outcome = self._script(script, folders, context)
         self.expander.source = outer
@@ -244,7 +246,7 @@ class _Walker(FlowWalker):
         for name, value in command.assignments.items():
             self.variables.set(name, [value])
         functions = dict(self.functions)
-        self._in_source(script, code.text, (code.folder,), inside)
+        self.in_source(script, code.text, (code.folder,), inside)
         if code.file:
             self.functions = functions
         self.variables.leave_subshell()
@@ -254,10 +256,10 @@ class _Walker(FlowWalker):
     def _in_this_shell(self, script: Script, code: ShellText, context: Context) -> Outcome:
         here = (code.folder,)
         if not code.file:
-            return self._in_source(script, code.text, here, context)
+            return self.in_source(script, code.text, here, context)
         outer = self.variables.get("0") or []
         self.variables.set("0", [Arg(code.file)])  # It also stands for BASH_SOURCE.
-        after = union(*self._in_source(script, code.text, here, context)) or here
+        after = union(*self.in_source(script, code.text, here, context)) or here
         self.variables.set("0", outer)
         return after, after
 
@@ -271,6 +273,6 @@ class _Walker(FlowWalker):
         outer = self.variables.get("@") or []
         self.variables.set("@", list(command.arguments))
         inside = context.but(parent=command, start=defined.start, script_file=defined.script_file)
-        after = union(*self._in_source(body, source, here, inside))
+        after = union(*self.in_source(body, source, here, inside))
         self.variables.set("@", outer)
         return after or here, after or here
