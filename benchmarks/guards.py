@@ -7,6 +7,7 @@ HOOKCTL_COMMANDS may name a JSON Lines file of {"command": ...} to use in its pl
 import json
 import os
 import resource
+import statistics
 import subprocess
 import tempfile
 from collections import Counter
@@ -62,22 +63,28 @@ def initialised(box, with_rules):
     return ["/bin/sh", "-c", group["hooks"][0]["command"]]
 
 
-def mean_cpu(box, argv, commands):
+def cpu_of(box, argv, command):
     def used():
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
     before = used()
-    for command in commands:
-        stops(box, argv, {"command": command})
-    return (used() - before) / len(commands)
+    stops(box, argv, {"command": command})
+    return used() - before
 
 
 def default_setup(commands, ratio, box, with_rules=False):
     argv, commands = initialised(box, with_rules), commands or mix()
     assert stops(box, argv, {"command": "rm -rf src"})
-    ours = SelfTimed("hookctl", partial(mean_cpu, box, argv, commands))
-    yardstick = SelfTimed("cc-safety-net", partial(mean_cpu, box, peer(box), commands))
+    hooks, latest = (argv, peer(box)), []
+
+    def our_mean():
+        """The two take turns on each command, so that a change in the machine's speed affects both."""
+        times = [[cpu_of(box, each, command) for each in hooks] for command in commands]
+        latest[:] = map(statistics.mean, zip(*times, strict=True))
+        return latest[0]
+
+    ours, yardstick = SelfTimed("hookctl", our_mean), SelfTimed("cc-safety-net", lambda: latest[1])
     return Comparison(ours, yardstick, ratio, runs=3 if len(commands) > 1 else 21)
 
 

@@ -78,9 +78,15 @@ def section_digest(text: str) -> str:
 
 def _members_in(text: str, event: str) -> list[object] | None:
     """Nothing unless the section is plain data."""
+    contents = _as_data(text)
+    return None if contents is None else as_list(value_at(contents, ("events", event)))
+
+
+@lru_cache(maxsize=1)
+def _as_data(text: str) -> object:
     if text.startswith("CONTENTS = {"):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return as_list(value_at(ast.literal_eval(text.partition(" = ")[2]), ("events", event)))
+            return ast.literal_eval(text.partition(" = ")[2])
     return None
 
 

@@ -14,7 +14,7 @@ from hookctl.claude.hooks import Hook
 from hookctl.claude.site import Site
 from hookctl.files.values import as_list, compact
 from hookctl.install.first_release import OldHandler, digest, old_handler, released
-from hookctl.install.generated import Generated, read_generated
+from hookctl.install.generated import parse_generated
 from hookctl.install.launch import Launch, generated_path, launch_of
 from hookctl.install.targets import path_of
 from hookctl.install.template import built_in, is_built_in
@@ -59,7 +59,7 @@ class _Handler:
         path = generated_path(self._site, launch, self._hook.origin.root)
         self._follow_interpreter(launch.python)
         inspection = Inspection([], [], [])
-        if data := self._tree.data(path):
+        if data := self._generated_data(path):
             inspection = inspect(data, launch.event)
         for piece in inspection.foreign:
             self._follow_piece(path, piece)
@@ -99,11 +99,16 @@ class _Handler:
         is_plain = not (altered or commands or "/" in old.python)
         self._add_run(" ".join(["hookctl template", old.template, *old.arguments]), old.template, is_plain)
 
-    def _guards(self, path: Path, names: list[str]) -> Iterator[Guard]:
-        remembered, event = self._surveyor.analysis.remembered, self._hook.event
+    def _generated_data(self, path: Path) -> bytes | None:
+        """Read once, though every event's handler starts the same file."""
+        remembered = self._surveyor.analysis.remembered
         if (key := ("generated", path)) not in remembered:
-            remembered[key] = read_generated(self._tree, path)
-        generated: Generated | None = remembered[key]
+            remembered[key] = self._tree.data(path)
+        data: bytes | None = remembered[key]
+        return data
+
+    def _guards(self, path: Path, names: list[str]) -> Iterator[Guard]:
+        event, generated = self._hook.event, parse_generated(self._generated_data(path))
         for name in names:
             is_guard = not is_built_in(name) or built_in(name).guard
             if not (is_guard and generated and name in generated.installed and name not in generated.paused):
