@@ -268,8 +268,9 @@ def _needed_for_command(words: list[str]) -> list[str]:
 
 
 def _needed_for_path(pattern: str) -> list[list[str]]:
-    """Any one word will do: the others may be in the working folder's name."""
-    return [[word] for word in _whole_words(re.sub(r"\[.*\]|\?|[!@]\(.*\)", "*", pattern))] or [[]]
+    """The words of any one name in it will do: a command may delete a folder above, or run in one."""
+    names = re.sub(r"\[.*\]|\?|[!@]\(.*\)", "*", pattern).replace("\\", "/").split("/")
+    return [words for name in names if (words := _whole_words(name))] or [[]]
 
 
 def _whole_words(pattern: str) -> list[str]:

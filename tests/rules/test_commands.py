@@ -143,3 +143,16 @@ def test_a_tool_is_matched_by_a_glob(box):
     rule = rule_of(tool="mcp__github__*", unless="*__get_*", ask="Sure?")
     tools = ["mcp__github__merge", "mcp__github__get_issue", "mcp__jira__merge"]
     assert [answer(box, rule, {}, tool)[0] for tool in tools] == ["ask", "pass", "pass"]
+
+
+@pytest.mark.parametrize(
+    ("table", "command"),
+    [
+        ({"command": "git commit --no-verify"}, "git stash list"),
+        ({"edit": "package-lock.json"}, "cat package.json"),
+        ({"command": "pip install"}, "which python3"),
+    ],
+)
+def test_a_command_that_only_resembles_a_rule_is_not_parsed(box, monkeypatch, table, command):
+    monkeypatch.setattr("hookctl.runtime.guards.following.Reading", lambda *_: pytest.fail("It was parsed."))
+    assert answer(box, rule_of(**table, deny="No."), command) == ("pass", "")

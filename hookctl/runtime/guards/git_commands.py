@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookctl.runtime.guards.rough import GIT_BUILT_INS
 from hookctl.runtime.shell import Command, Options, absolute, is_known
 from hookctl.runtime.shell.commands import spelled_out
 
@@ -11,15 +12,6 @@ if TYPE_CHECKING:
 
     from hookctl.runtime.guards.repository import Repository
 
-# An alias cannot replace these, so they need no look-up.
-_BUILT_IN = """
-    add am apply archive bisect blame branch bundle cat-file check-attr check-ignore checkout checkout-index
-    cherry cherry-pick clean clone commit commit-tree config count-objects describe diff diff-files
-    diff-index diff-tree fetch for-each-ref format-patch fsck gc grep hash-object help init log ls-files
-    ls-remote ls-tree merge merge-base merge-tree mv name-rev notes pull push range-diff read-tree rebase
-    reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status submodule
-    switch symbolic-ref tag update-index update-ref version worktree write-tree
-"""
 _GLOBAL_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
 # Git takes `--forc` for `--force`. These are the long options that the guards look for.
 _LONG_OPTIONS = {
@@ -73,7 +65,7 @@ class GitCommand:
 
     def alias(self) -> str:
         key = f"alias.{self.name}"
-        if self.name in _BUILT_IN.split() or not self.name:
+        if self.name in GIT_BUILT_INS.split() or not self.name:
             return ""
         try:
             return self.settings.get(key) or (self.repository.ask("config", key) or "").strip()

@@ -28,6 +28,15 @@ _LEADING = frozenset((
     "sudo", "env", "time", "timeout", "nohup", "nice", "exec", "command", "xargs", "if", "then", "else", "do",
     "while", "until", "!", "rtk", ".", "eval", "run", "npx",
 ))  # fmt: skip
+# An alias cannot replace these, so they need no look-up.
+GIT_BUILT_INS = """
+    add am apply archive bisect blame branch bundle cat-file check-attr check-ignore checkout checkout-index
+    cherry cherry-pick clean clone commit commit-tree config count-objects describe diff diff-files
+    diff-index diff-tree fetch for-each-ref format-patch fsck gc grep hash-object help init log ls-files
+    ls-remote ls-tree merge merge-base merge-tree mv name-rev notes pull push range-diff read-tree rebase
+    reflog remote reset restore rev-list rev-parse revert rm shortlog show show-ref stash status submodule
+    switch symbolic-ref tag update-index update-ref version worktree write-tree
+"""
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 _RUNS_TEXT = ("$(", "`", "-c ", "eval", "system", "exec", "subprocess")
 
@@ -79,6 +88,8 @@ def may_run_a_script(commands: list[list[str]], folder: str) -> bool:
     """Whether a task, or a script that is stored already, may run."""
     moves = any(words[0] in ("cd", "pushd") or "--directory" in words for words in commands)
     for words in commands:
+        if words[0] == "which":
+            continue
         is_at_start = True
         for index, word in enumerate(words):
             name = word.rpartition("/")[2].removesuffix(".exe").rstrip("0123456789.")

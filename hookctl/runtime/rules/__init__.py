@@ -6,6 +6,7 @@ This module is all that is loaded while no rule can apply: keep it small.
 from __future__ import annotations
 
 from hookctl.runtime.guards import git_subcommands, paths_named, reading_of, shell_command, words_in, words_of
+from hookctl.runtime.guards.rough import GIT_BUILT_INS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,10 +39,14 @@ def _may_apply(call: Call, rule: Compiled) -> bool:
     if not shell_command(call):
         return trigger != "command" and tool in (EDITING_TOOLS if trigger == "edit" else READING_TOOLS)
     if trigger == "command":
-        may_be_alias = any("git" in needed for needed in rule["words"]) and bool(git_subcommands(call))
-        return may_be_alias or _has_words(rule, words_in(call))
+        is_about_git = any("git" in needed for needed in rule["words"])
+        return _has_words(rule, words_in(call)) or (is_about_git and _may_use_git_alias(call))
     words = _words_of_paths(call)
     return words is None or _has_words(rule, words)
+
+
+def _may_use_git_alias(call: Call) -> bool:
+    return not git_subcommands(call).issubset(GIT_BUILT_INS.split())
 
 
 def _doubt(call: Call, rule: Compiled) -> Answer:
