@@ -31,6 +31,7 @@ _OTHER_NAMES = _table(
         "allowedtools allowtools allowed allowlist allowedcommands autoapprove": "permissions.allow",
         "autoapprovetools autoapprovetooluse": "permissions.allow",
         "disallowedtools deniedtools blockedtools denied denylist blockedcommands": "permissions.deny",
+        "requireapproval requiresapproval requireconfirmation confirm alwaysask": "permissions.ask",
         "permissionmode permissionsmode": "permissions.defaultMode",
         "environment envvars environmentvariables": "env",
         "defaultmodel": "model",

@@ -92,6 +92,8 @@ def _dead_tool(rule: str, tool: str) -> DeadRule | None:
     if tool.startswith("mcp__"):
         if tool.endswith("__"):
             return DeadRule("names no tool", "End it with __*, or with a tool's name.", (f"{tool}*",))
+        if tool.endswith(":*"):
+            return DeadRule("names no tool: only Bash rules end in :*", "Leave out :*.", (tool[:-2],))
         return None
     if tool in TOOL_NAMES or tool in RETIRED_TOOLS:
         return None

@@ -11,14 +11,17 @@ from hookctl.analysis.trace import ProgramStart, Trace
 from hookctl.analysis.tracer import Analysis
 from hookctl.claude.events import EVENTS
 from hookctl.claude.hook_syntax import handler_problems
-from hookctl.claude.hooks import Hook, Origin
+from hookctl.claude.hooks import Hook, Origin, numbered
 from hookctl.claude.invocation import Code, environment_of
 from hookctl.claude.keys import HELPER_COMMANDS
-from hookctl.claude.loader import Setup
+from hookctl.claude.loader import Setup, hooks_of_layer
+from hookctl.claude.settings import judge
 from hookctl.doctor.computer import Computer
 from hookctl.doctor.hook_facts import event_meant_by, is_shared, position_of
 from hookctl.doctor.permission_lists import PermissionLists
 from hookctl.doctor.relocation import relocated
+from hookctl.doctor.repair import as_strict_json
+from hookctl.doctor.reshaping import handler_as_meant
 from hookctl.errors import closest
 from hookctl.files.document import Position
 from hookctl.files.values import as_object
@@ -69,10 +72,17 @@ class Checkup:
         off = {plugin.root for plugin in self.setup.plugins if plugin.off}
         return [
             hook
-            for hook in map(_as_meant, self.setup.hooks)
+            for hook in map(_as_meant, [*self.setup.hooks, *self._behind_bad_json()])
             if hook.event in EVENTS and hook.status != "disabled" and hook.origin.root not in off
             if hook.status != "invalid" or _well_formed(hook)
         ]
+
+    def _behind_bad_json(self) -> Iterator[Hook]:
+        """The hooks of a settings file that only comments or trailing commas spoil."""
+        for layer in self.setup.layers:
+            if layer.document.error and layer.document.text:
+                hooks = hooks_of_layer(judge(layer.scope, as_strict_json(layer.document)))
+                yield from (hook.stopped("invalid", layer.document.error.message) for hook in numbered(hooks))
 
     @cached_property
     def traced(self) -> list[Traced]:
@@ -171,7 +181,9 @@ def _well_formed(hook: Hook) -> bool:
 
 
 def _as_meant(hook: Hook) -> Hook:
-    """Under the event that a misspelled one stands for, and without a matcher that is not text."""
+    """Under the event that a misspelled one stands for, with its type, and with no matcher but text."""
+    if hook.status == "invalid":
+        hook = hook._replace(handler=handler_as_meant(hook.handler))
     if hook.event not in EVENTS:
         hook = hook._replace(event=event_meant_by(hook.event) or hook.event)
     return hook if isinstance(hook.matcher, str | None) else hook._replace(matcher=None)

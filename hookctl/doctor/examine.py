@@ -11,7 +11,7 @@ from hookctl.doctor.checkup import Checkup
 from hookctl.doctor.computer import Computer
 from hookctl.doctor.registry import RULES
 from hookctl.errors import HookctlError, suggest
-from hookctl.findings import RANK, Finding, FixScript, Restore, shortened
+from hookctl.findings import RANK, Finding, FixScript, Restore, Rewrite, shortened
 from hookctl.install.inventory import inventory
 from hookctl.install.record import Record, read_record
 
@@ -48,6 +48,7 @@ def problems_of(setup: Setup) -> list[Finding]:
 def ineffective_settings(site: Site) -> list[Finding]:
     """What is set, other than hooks, and does not work."""
     checkup = Checkup(load(site, settings_only=True)._replace(hooks=[]), Computer(site))
+    checkup.hooks = []
     return _run(checkup, _ABOUT_SETTINGS)
 
 
@@ -92,6 +93,9 @@ def _may_change(checkup: Checkup, finding: Finding) -> bool:
     if isinstance(fix, Restore):
         return any(target.generated == fix.path for target in targets)
     if not isinstance(fix, FixScript):
+        unparsed = [layer.document.path for layer in checkup.setup.layers if layer.document.error]
+        if finding.position.file in unparsed and not isinstance(fix, Rewrite):  # It takes no patch.
+            return False
         return any(target.settings == finding.position.file for target in targets)
     path = site.tree.resolve(fix.path)
     folders = (

@@ -76,7 +76,7 @@ RULES = (
     _rule("wrong-input-field", "warning", inputs.wrong_input_field, "The event has no such field"),
     _rule("relative-match", "warning", inputs.relative_match, "`file_path` is taken for a relative path"),
     _rule("drained-input", "warning", inputs.drained_input, "The event is read where it no longer is"),
-    _rule("broken-pattern", "warning", expressions.broken_pattern, "grep or bash misreads a pattern"),
+    _rule("broken-pattern", "warning", expressions.broken_pattern, "grep, awk or bash misreads a pattern"),
     _rule("dead-test", "warning", dead_tests.dead_test, "A script's test can never hold"),
     _rule("early-exit", "warning", exit_codes.early_exit, "`set -e` ends a script before its own test"),
     _rule("stray-failure", "warning", exit_codes.stray_failure, "A closing test is shown as an error"),

@@ -6,6 +6,7 @@ from hookctl.files.document import JsonDocument, JsonMember, members, skip_space
 from hookctl.files.values import Pointer
 
 _STRING_OR_TRAILING_COMMA = r'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])'
+_STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+"?)|(?://|#).*|/\*(?s:.*?)(?:\*/|\Z)'
 _MAX_MERGES = 200
 
 
@@ -13,6 +14,14 @@ def without_trailing_commas(document: JsonDocument) -> str | None:
     """The text, if that is all that is wrong with it."""
     text = re.sub(_STRING_OR_TRAILING_COMMA, lambda match: match[1] or "", document.text)
     return text if text != document.text and not _reread(document, text).error else None
+
+
+def as_strict_json(document: JsonDocument) -> JsonDocument:
+    """With spaces for its comments and trailing commas, so that every value keeps its position."""
+    text = document.text
+    for pattern in (_STRING_OR_COMMENT, _STRING_OR_TRAILING_COMMA):
+        text = re.sub(pattern, lambda match: match[1] or re.sub(".", " ", match[0]), text)
+    return _reread(document, text)
 
 
 def with_hooks_merged(document: JsonDocument) -> str | None:

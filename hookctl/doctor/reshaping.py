@@ -29,7 +29,7 @@ def _group(written: Any) -> Json | None:
         group["hooks"] = {key: group.pop(key) for key in written if key != "matcher"}
     if not isinstance(group["hooks"], list):
         group["hooks"] = [group["hooks"]]
-    group["hooks"] = [_handler(handler) for handler in group["hooks"]]
+    group["hooks"] = [handler_as_meant(handler) for handler in group["hooks"]]
     match group.get("matcher"):
         case [*names] if names and all(isinstance(name, str) and name.isidentifier() for name in names):
             group["matcher"] = "|".join(names)
@@ -39,7 +39,7 @@ def _group(written: Any) -> Json | None:
     return group
 
 
-def _handler(written: Any) -> Any:
+def handler_as_meant(written: Any) -> Any:
     if not isinstance(written, dict):
         return written
     handler = dict(written)

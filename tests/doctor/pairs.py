@@ -422,3 +422,65 @@ PAIRS += [
         ),
     ),
 ]
+pair(
+    "dead-test",
+    "Stop",
+    "sh",
+    "if grep -q '<>'; then exit 0; fi\nmake check >&2 || exit 2",
+    '"stop_hook_active"',
+    '"stop_hook_active": *true',
+)
+pair(
+    "dead-test",
+    "Stop",
+    "py",
+    LOADS + "if <>:\n    sys.exit(0)\nprint('Run the tests', file=sys.stderr)\nsys.exit(2)",
+    "'stop_hook_active' in event",
+    "event['stop_hook_active']",
+)
+pair(
+    "dead-test",
+    "UserPromptSubmit",
+    "sh",
+    'seen="/tmp/greeted-<>"\nif [ ! -f "$seen" ]; then touch "$seen"; echo "Read the plan"; fi',
+    "$$",
+    "$PPID",
+)
+pair("broken-pattern", EDITED, "sh", PATH + """awk '/<>/ { n++ } END { exit n }' "$f\"""", r"end\b", "end$")
+pair("worktree-path", "WorktreeCreate", "sh", 'echo "<>"', "Nothing to set up", "/tmp/my tree")
+pair(
+    "invalid-answer",
+    EDITS,
+    "sh",
+    """echo '{"decision": "block", "reason": "Not here."<>}'""",
+    ', "additionalContext": "Make a worktree."',
+    "",
+)
+pair(
+    "macos-only",
+    "SessionStart",
+    "sh",
+    "changed=$(<>)",
+    "stat -f %m plan.md || stat -c %Y plan.md",
+    "stat -c %Y plan.md || stat -f %m plan.md",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    '[ -d node_modules ] || { echo "<>"; exit 0; }\nnpx eslint . >&2 || exit 2',
+    "Nothing is installed; run 'npm ci'",
+    "skipped",
+)
+COMMENTED = """{"hooks": {"Stop": [ // Ours
+{"hooks": [{"type": "command", "command": "true", "timeout": 30000},]}]}}"""
+PAIRS += [
+    ("dead-permission", rules(deny="mcp__hub__merge:*"), rules(deny="mcp__hub__merge")),
+    ("unknown-field", *({PROJECT: {"permissions": {key: ["Bash"]}}} for key in ("require_approval", "ask"))),
+    ("timeout-unit", {PROJECT: COMMENTED}, hook("Stop", "true", timeout=30)),
+    (
+        "unknown-field",
+        {PROJECT: {"hooks": {"PostToolUse": [{"matcher": "Edit", "command": "true", "on": "save"}]}}},
+        hook(EDITED, "true"),
+    ),
+]

@@ -169,3 +169,17 @@ def test_a_file_that_cannot_be_edited_does_not_stop_the_others(box):
 def test_whatever_is_offered_gets_fixed(box, files):
     offered = {finding.rule for finding in findings(box, files) if finding.fix}
     assert offered <= set(fix(box, {"cwd": str(box.cwd)})[0])
+
+
+def test_a_file_with_comments_is_looked_into_and_left_as_it_is(box):
+    text = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "true", "timeout": 9000}]}]}} // A'
+    assert [finding.fix for finding in findings(box, {PROJECT: text})] == [None, None]
+    assert fix(box, {}) == ([], ["invalid-json", "timeout-unit"])
+    assert box.settings.read_text() == text
+
+
+def test_a_malformed_group_and_its_timeout_are_both_fixed(box):
+    fixed, left = fix(box, {PROJECT: {"hooks": {"Stop": [{"command": "true", "timeout": 9000}]}}})
+    assert (sorted(fixed), left) == (["invalid-hook", "timeout-unit"], [])
+    [group] = json.loads(box.settings.read_text())["hooks"]["Stop"]
+    assert group == {"hooks": [{"type": "command", "command": "true", "timeout": 9}]}

@@ -50,9 +50,13 @@ def invalid_answer(checkup: Checkup) -> Iterator[Finding]:
 
 def _misshapen(each: Traced) -> Iterator[Finding]:
     for output in json_outputs(each.trace):
-        if is_refusal(output.answer) or is_for_another_reader(each, output):
+        if is_for_another_reader(each, output):
             continue
-        if problem := broken_string(each.trace, output) or answer_problem(each, output.answer):
+        if is_refusal(output.answer):
+            if output.answer.get("decision") == "block" and output.answer.keys() > {"additionalContext"}:
+                message = "additionalContext is outside hookSpecificOutput, so Claude does not get it."
+                yield Finding(each.at(output.position), message, 'Add its text to "reason".')
+        elif problem := broken_string(each.trace, output) or answer_problem(each, output.answer):
             message = f"{problem.message}, so this answer has no effect."
             yield Finding(each.at(output.position), message, problem.remedy)
         elif EVENTS[each.hook.event].stdout_is_context and not output.arms and _is_only_data(output):
@@ -227,4 +231,6 @@ def worktree_path(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _is_mute(trace: Trace) -> bool:
-    return not trace.incomplete and all(output.stream != "stdout" for output in trace.outputs)
+    """It prints nothing, or only sentences."""
+    printed = (output.text.strip() for output in trace.outputs if output.stream == "stdout")
+    return not trace.incomplete and all(re.match(r"[\w\[][^/\\\s]* \w+[^/\n]*$", text) for text in printed)

@@ -6,6 +6,7 @@ from itertools import chain, islice, pairwise
 
 from hookctl.analysis.shell.literals import values_of
 from hookctl.analysis.trace import ShellCode
+from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
@@ -15,6 +16,7 @@ from hookctl.runtime.shell import Assignment, Compound, Pipeline, Simple, Text, 
 _LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\s"
 _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
 _SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
+_HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _Slip = tuple[int, str, str]  # An offset in the script, a message and a remedy.
 
 
@@ -23,12 +25,12 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         yield from islice(_old_tool_name(each), 1)
         yield from islice(_bypass_by_prefix(each), 1)
+        yield from islice(_flag_always_there(each), 1)
         if each.hook.text not in failure_hooks:
             yield from _waits_for_failure(each)
         for source in each.trace.shells:
-            found = chain(
-                _glob_as_file(source), _pattern_as_text(source), _two_zeros(source), _set_in_a_pipe(source)
-            )
+            checks = (_glob_as_file, _pattern_as_text, _two_zeros, _set_in_a_pipe, _marker_by_process)
+            found = chain.from_iterable(check(source) for check in checks)
             for offset, message, remedy in islice(found, 3):
                 yield Finding(each.at(source.position_of(offset)), message, remedy)
 
@@ -58,6 +60,19 @@ def _bypass_by_prefix(each: Traced) -> Iterator[Finding]:
         if not any(re.search(rf"(grep|=~|== \*|case |\*).*{name}=", text) for text in trace.texts):
             message = f"A {name}= before the command is only text to this hook, and never in its environment."
             yield Finding(each.at(position), message, "Look for it in tool_input.command.")
+
+
+def _flag_always_there(each: Traced) -> Iterator[Finding]:
+    """The event has stop_hook_active when it is false, too."""
+    if "stop_hook_active" not in EVENTS[each.hook.event].input_fields:
+        return
+    for ending in each.trace.endings:
+        last = ending.arms[-1:]
+        if ending.code == 0 and last and last[0].holds and re.search(_HAS_THE_FLAG, last[0].condition):
+            message = (
+                "stop_hook_active is in every Stop event, also when false, so the hook always ends here."
+            )
+            yield Finding(each.at(ending.position), message, "Test whether its value is true.")
 
 
 def _waits_for_failure(each: Traced) -> Iterator[Finding]:
@@ -141,3 +156,15 @@ def _set_in_a_pipe(source: ShellCode) -> Iterator[_Slip]:
                 message = f"A loop after a pipe runs in a subshell, so what it puts in {name} is lost."
                 yield loop.start, message, "Feed the loop with `done < <(COMMAND)`."
                 break
+
+
+def _marker_by_process(source: ShellCode) -> Iterator[_Slip]:
+    """A file that is to say "this has run before", and is named after `$$`, which is new each time."""
+    if "$$" not in source.text:
+        return
+    for found in re.finditer(r'(?m)^\s*(\w+)="?[^\s:]*/[^\s:]*\$\$', source.text):
+        variable, after = rf'"?\$\{{?{found[1]}\b', source.text[found.end() :]
+        first_use = re.search(rf"(\[ (?:! )?-[ef] )?{variable}", after)
+        if first_use and first_use[1] and re.search(rf"(touch|>) ?{variable}", after):
+            message = f"$$ is new each time that the hook runs, so the file in {found[1]} is never there yet."
+            yield found.start(1), message, "Name it after the event's session_id."

@@ -1,4 +1,4 @@
-"""Regular expressions that grep or bash reads in another way than their author did."""
+"""Regular expressions that grep, awk or bash reads in another way than their author did."""
 
 import re
 from collections.abc import Iterator
@@ -40,6 +40,8 @@ def _mistakes(trace: Trace) -> Iterator[tuple[Position | None, str, UnplacedFind
     for command, position, _ in trace.commands:
         if command.name in ("grep", "egrep") and position in reached:
             yield from ((position, *mistake) for mistake in _grep_mistakes(command))
+        elif command.name in ("awk", "gawk") and position in reached:
+            yield from ((position, *mistake) for mistake in _awk_mistakes(command))
     for source in trace.shells:
         for word in _matched_by_bash(source):
             yield from (
@@ -66,6 +68,15 @@ def _grep_mistakes(command: Command) -> Iterator[tuple[str, UnplacedFinding]]:
             objection = _basic_problem(pattern) or _class_problem("GNU grep", pattern)
         if objection:
             yield pattern, objection
+
+
+def _awk_mistakes(command: Command) -> Iterator[tuple[str, UnplacedFinding]]:
+    program = Options(command.arguments, "-F -v -f").first
+    if found := re.search(r"(?<![\w)])/[^/\n]*(?<!\\)\\b[^/\n]*/", program):
+        problem = (
+            rf"awk reads \b as a backspace, so {shortened(found[0], 40)} misses what it is meant to match."
+        )
+        yield found[0], UnplacedFinding(problem, "Write ([^[:alnum:]_]|$) for the end of a word.")
 
 
 def _taken_for_an_option(command: Command) -> str | None:

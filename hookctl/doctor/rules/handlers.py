@@ -34,6 +34,8 @@ def unknown_field(checkup: Checkup) -> Iterator[Finding]:
             known.add("onFailure")
         if hook.scope != "skill" and hook.fields.get("once"):
             known.remove("once")
+        if "hooks" not in hook.pointer[-2:] or len(hook.pointer) < 4:  # It is written in place of its group.
+            known.add("matcher")
         yield from _unknown_in(hook, hook.pointer, known)
         if hook.pointer[-2] == "hooks":
             groups[hook.origin.document, hook.pointer[:-2]] = hook

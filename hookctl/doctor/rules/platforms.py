@@ -24,6 +24,7 @@ _NOT_ON_LINUX = {
     "stat": r"stat -f ?%\w",
     "md5": "md5",
 }
+_BSD_STAT_FIRST = r"""\$\(stat -f ["']?%\w[^\n|)]*\|\| *stat -c"""
 _ASKS_WHICH_SYSTEM = (
     r"uname|OSTYPE|BASH_VERSI|gtimeout|--version|(command -v|which|type) (timeout|flock|tac|md5)"
 )
@@ -34,7 +35,12 @@ def linux_only(checkup: Checkup) -> Iterator[Finding]:
 
 
 def macos_only(checkup: Checkup) -> Iterator[Finding]:
-    return _lacking(checkup, _NOT_ON_LINUX, "Linux has no `{}` in this form")
+    yield from _lacking(checkup, _NOT_ON_LINUX, "Linux has no `{}` in this form")
+    message = "On Linux, `stat -f` prints facts about the disk before it fails, and they spoil the value."
+    for each in (each for each in checkup.traced if is_shared(each.hook)):
+        for source in each.trace.shells:
+            if "stat -f" in source.text and (found := re.search(_BSD_STAT_FIRST, source.text)):
+                yield Finding(each.at(source.position_of(found.start())), message, "Try `stat -c` first.")
 
 
 def _lacking(checkup: Checkup, forms: dict[str, str], problem: str) -> Iterator[Finding]:

@@ -21,9 +21,12 @@ from hookctl.runtime.shell import UNKNOWN, is_known
 
 _COLOUR = r"\x1b\[[\d;]*m"
 _REPORTS_A_CHECK = r"(?i:(lint|format|compil|type.?check|\btests?\b|\bbuild\b).{0,30}\b(failed|errors)\b)"
-_ADDRESSES_A_READER = r"(?i)^\W*(\[[\w -]+\] )?(warn|remember|caution|important|note:|tip:)|reminder|[⚠🚨💡]"
+_ADDRESSES_A_READER = (
+    r"(?i)^\W*(\[[\w -]+\] )?(warn|remember|caution|important|note:|tip:)|reminder|[⚠🚨💡]"
+    r"|\b(action|intervention) (is )?(required|needed)"
+)
 _VERBS = "check|run|load|read|use|update|consider|please|make sure|ensure|verify|do not|don't"
-_INSTRUCTS = rf"(?i:(^\W*|[.:!—] )({_VERBS}) \w|\byou (must|should)\b|\bbefore (responding|you)\b)"
+_INSTRUCTS = rf"(?i:(^\W*|[.:!—;,-] )({_VERBS}) ['`]?\w|\byou (must|should)\b|\bbefore (responding|you)\b)"
 _EXIT_2 = "On failure, print the output to stderr and exit with 2."
 _COUNTS_FAILURES = r"(?i)(error|fail|violation|issue|problem)[\w.}\"]* *(> *0|-gt 0)"
 _BUILD_WRAPPERS = ("gradlew", "mvnw")
