@@ -109,9 +109,10 @@ def broken_string(trace: Trace, output: Output) -> UnplacedFinding | None:
     if not output.text.lstrip().startswith("{"):
         return None
     for string in re.findall(r'(?s)"(?:[^"\\]|\\.)*+"', output.text):
-        before, line_break, _ = string.partition("\n")
+        before, line_break, after = string.partition("\n")
         # One that is not in the code comes from our guess at a variable's value.
-        if line_break and any(trace.mentions(before[-8:] + written) for written in ("\n", "\\n")):
+        spellings = (before[-8:] + "\n", before[-8:] + "\\n", "\\n" + after[:8])
+        if line_break and any(map(trace.mentions, spellings)):
             return UnplacedFinding(
                 "A string in this JSON holds a real line break", "Build the answer with `jq -n --arg`."
             )

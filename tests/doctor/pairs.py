@@ -444,7 +444,7 @@ pair(
     "sh",
     'seen="/tmp/greeted-<>"\nif [ ! -f "$seen" ]; then touch "$seen"; echo "Read the plan"; fi',
     "$$",
-    "$PPID",
+    "$(jq -r .session_id)",
 )
 pair("broken-pattern", EDITED, "sh", PATH + """awk '/<>/ { n++ } END { exit n }' "$f\"""", r"end\b", "end$")
 pair("worktree-path", "WorktreeCreate", "sh", 'echo "<>"', "Nothing to set up", "/tmp/my tree")
@@ -484,3 +484,47 @@ PAIRS += [
         hook(EDITED, "true"),
     ),
 ]
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    "jq -r .tool_input.command | grep -qE 'push.*--force<>' && " + REFUSE + "\nexit 0",
+    "[^-]",
+    "([^-]|$)",
+)
+pair("worktree-path", "WorktreeCreate", "sh", "echo '<>'", "{}", "/tmp/tree")
+pair(
+    "invalid-answer",
+    EDITED,
+    "sh",
+    PATH + """printf '{"systemMessage": "Saved %s<>It is new."}' "$f\"""",
+    r"\n",
+    ". ",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    "errors=($(ls))\nif [ ${#errors[@]} -gt 0 ]; then <>; fi",
+    "exit 1",
+    REFUSE,
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    'date >> /tmp/edits\nif [ "$(wc -l < /tmp/edits)" -gt 9 ]; then\n'
+    '{ echo "That was ten edits."; echo "It is a big change."; echo "A subagent is better."; } <>\nfi',
+    "",
+    ">&2; exit 2",
+)
+PAIRS.append(
+    (
+        "not-executable",
+        *(
+            hook("Stop", '"$CLAUDE_PROJECT_DIR"/a.sh')
+            | {"project/a.sh": start + "#!/bin/bash\ntrue\n", "sh": "chmod +x a.sh"}
+            for start in ("\n", "")
+        ),
+    )
+)

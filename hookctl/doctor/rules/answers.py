@@ -231,6 +231,8 @@ def worktree_path(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _is_mute(trace: Trace) -> bool:
-    """It prints nothing, or only sentences."""
+    """It prints nothing, or only sentences and empty answers."""
     printed = (output.text.strip() for output in trace.outputs if output.stream == "stdout")
-    return not trace.incomplete and all(re.match(r"[\w\[][^/\\\s]* \w+[^/\n]*$", text) for text in printed)
+    return not trace.incomplete and all(
+        re.match(r"\{\}$|[\w\[][^/\\\s]* \w+[^/\n]*$", text) for text in printed
+    )

@@ -116,6 +116,9 @@ def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
     if re.search(r"\(\) ?\{", plain) and "|" not in plain:
         problem = f"The () in {shown} is an empty group, so {reader} never matches the brackets."
         return UnplacedFinding(problem, r"Write \(\) \{ for plain ones.")
+    if (flag := re.search(r"(--\w+)\[\^-](?=[|)]|$)", pattern)) and "$" not in pattern:
+        problem = f"{flag[0]} needs one more character, so {reader} misses {flag[1]} at the end of a line."
+        return UnplacedFinding(problem, f"Write {flag[1]}([^-]|$).")
     if re.search(_PIPE_TO_A_SHELL, pattern):
         problem = f'The | in {shown} means "or", so each half matches on its own.'
         return UnplacedFinding(problem, r"Write \| for a pipe.")

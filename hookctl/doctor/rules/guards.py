@@ -204,7 +204,11 @@ def _swallowed(each: Traced) -> Iterator[Finding]:
             "The guard exits with 2, but the rest of the command replaces that code: nothing is blocked."
         )
         yield Finding(each.at(None), message, "Let the guard come last, with no `|| true` or pipe after it.")
-    elif any(ending.code == 1 and _meant_to_block(ending, only_way=False) for ending in lost):
+    elif any(
+        _meant_to_block(ending, only_way=False) or asks_for_a_fix(each.trace, ending)
+        for ending in lost
+        if ending.code == 1
+    ):
         message = "The guard exits with 1 to refuse, and the rest of the command replaces even that code."
         remedy = "Exit with 2, and let the guard come last, with no `|| true` or pipe after it."
         yield Finding(each.at(None), message, remedy, severity="warning")

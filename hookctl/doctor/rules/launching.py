@@ -116,8 +116,8 @@ def not_executable(checkup: Checkup) -> Iterator[Finding]:
             if not code.direct or code.text is None:
                 continue
             # A shell reads a file that has no shebang as a script of its own.
-            needs_shebang = code.language != "shell" or "args" in each.hook.fields or "#!" in code.text[:4]
-            fix, effect = None, failure_at(each.hook, step)
+            needs_shebang = code.language != "shell" or "args" in each.hook.fields
+            fix, effect, is_fatal = None, failure_at(each.hook, step), fails_the_hook(each, step)
             if not checkup.computer.is_executable(path):
                 message = f"{path} is not executable, so {effect}."
                 remedy, fix = "Run `chmod +x` on it.", FixScript(path, "mode")
@@ -127,9 +127,13 @@ def not_executable(checkup: Checkup) -> Iterator[Finding]:
             elif is_shared(each.hook) and checkup.modes_in_git.get(path) == "100644":
                 message = f"git has {path} as not executable, so in every other clone {effect}."
                 remedy = "Run `git add --chmod=+x` on it, and commit."
+            elif not code.interpreter and re.match(r"\W{1,4}?#!.*(bash|zsh)", code.text):
+                message = f"The #! in {path} is not at its very start, so /bin/sh runs the script instead."
+                remedy = "Remove the blank line or byte order mark before it."
+                is_fatal = False
             else:
                 continue
-            severity = error_if(fails_the_hook(each, step))
+            severity = error_if(is_fatal)
             yield Finding(each.at(step.position), message, remedy, fix, path.name, severity=severity)
 
 

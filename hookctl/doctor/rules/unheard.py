@@ -1,6 +1,7 @@
 """What a hook says or finds, and that never reaches whoever it is for."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -28,7 +29,9 @@ _ADDRESSES_A_READER = (
 _VERBS = "check|run|load|read|use|update|consider|please|make sure|ensure|verify|do not|don't"
 _INSTRUCTS = rf"(?i:(^\W*|[.:!—;,-] )({_VERBS}) ['`]?\w|\byou (must|should)\b|\bbefore (responding|you)\b)"
 _EXIT_2 = "On failure, print the output to stderr and exit with 2."
-_COUNTS_FAILURES = r"(?i)(error|fail|violation|issue|problem)[\w.}\"]* *(> *0|-gt 0)"
+_COUNTS_FAILURES = (
+    r"(?i)(error|fail|violation|issue|problem)[\w.\[@\]}\"]* *(> *0|-gt 0)|grep -q.*(error|violation)"
+)
 _BUILD_WRAPPERS = ("gradlew", "mvnw")
 # A linter that fixes what it can still reports the rest, unless it is told not to.
 _REPORTS_NOTHING = r" --(version|fix-only|exit-zero)"
@@ -156,21 +159,22 @@ def _unheard(each: Traced) -> Output | None:
             if is_context and UNKNOWN in output.text and not _is_about_an_error(output)
         )
         return next(chain(unheard, unread), None)
-    return next((output for output in unheard if _is_telling(each, output)), None)
+    lines = Counter(output.arms for output in unheard)
+    return next((output for output in unheard if _is_telling(each, output, lines[output.arms])), None)
 
 
 def _is_about_an_error(output: Output) -> bool:
     return any(arm.kind == "error" for arm in output.arms)
 
 
-def _is_telling(each: Traced, output: Output) -> bool:
+def _is_telling(each: Traced, output: Output, lines_in_branch: int) -> bool:
     """Not a line of progress, for the log."""
     text = output.text[:400]
     if re.search(_ADDRESSES_A_READER, text[:200]):
         return True
     if not EVENTS[each.hook.event].has_tool and not EVENTS[each.hook.event].loops:
         return bool(re.search(r"(?i)\bfound (issues|problems)|\bwarnings\b", text))
-    is_a_notice = output.arms and text.strip().count("\n") and not output.file
+    is_a_notice = output.arms and (text.strip().count("\n") or lines_in_branch > 2) and not output.file
     return bool(is_a_notice or re.search(f"{_REPORTS_A_CHECK}|{_INSTRUCTS}", text[:200]))
 
 
