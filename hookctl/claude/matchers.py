@@ -9,6 +9,7 @@ from hookctl.claude.tools import tool_named
 
 _NAMES = re.compile(r"[A-Za-z0-9_\-, |]+")
 _NAMES_WITHOUT_COMMAS = re.compile(r"[A-Za-z0-9_|]+")
+_PLAINLY_VALID = r"(?a)([\w|-]|\.\*){1,1000}"  # Most are, so the engine need not be loaded.
 
 
 def matches_everything(event: str, matcher: str | None) -> bool:
@@ -53,7 +54,7 @@ def finds(pattern: str, text: str) -> bool:
 def matcher_problem(event: str, matcher: str | None) -> str:
     if matcher is None or matches_everything(event, matcher) or listed_names(event, matcher) is not None:
         return ""
-    if not _compile(matcher):
+    if not re.fullmatch(_PLAINLY_VALID, matcher) and not _compile(matcher):
         return "its matcher is not a valid JavaScript regular expression"
     return ""
 

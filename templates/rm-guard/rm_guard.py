@@ -12,13 +12,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookctl.runtime.hook import Answer, Call
 
-# Every way of deleting or overwriting that the rules know, but for a redirect, has one of these words or
-# phrases in it.
+# Every way of deleting or overwriting that the rules know, but for a redirect and a download, has one of
+# these words or phrases in it.
 _WORDS = (
     "rm", "grm", "srm", "unlink", "shred", "rimraf", "premove", "delete", "del", "remove", "ri", "rd",
     "rmdir", "erase", "rmtree", "rmsync", "rmdirsync", "unlinksync", "removesync", "emptydirsync",
-    "rimrafsync", "cp", "gcp", "mv", "gmv", "ln", "install", "tee", "dd", "truncate", "curl", "rsync", "scp",
-    "tar", "robocopy", "overwrite", "ni", "item", "rename", "wget", "copy", "move", "ditto",
+    "rimrafsync", "cp", "gcp", "mv", "gmv", "ln", "install", "tee", "dd", "truncate", "rsync", "scp",
+    "tar", "robocopy", "overwrite", "ni", "item", "rename", "copy", "move", "ditto",
     "gdd", "gln", "gshred", "gtar", "gtee", "gtruncate",
 )  # fmt: skip
 _PHRASES = (
@@ -53,4 +53,11 @@ def _may_lose_files(call: Call) -> bool:
     text = text_run(call).lower()
     if not words_in(call).isdisjoint(_WORDS) or any(sign in text for sign in _PHRASES):
         return True
+    if not words_in(call).isdisjoint(("curl", "wget")) and _may_name_an_output(text):
+        return True
     return has_overwrite(text) or is_deeply_nested(text)
+
+
+def _may_name_an_output(text: str) -> bool:
+    """With `-o`, `-sSLo`, `--output` or the like."""
+    return "$" in text or any("o" in word.partition("-")[2] for word in text.split())

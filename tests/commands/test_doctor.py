@@ -35,7 +35,11 @@ def test_a_finding_says_where_what_happens_and_what_to_do(box):
         "with its 1 hook and 2 permission rules.\n"
         "  → Remove the comma.\n"
         "\n"
-        "1 error.\n"
+        "✗ .claude/settings.json:5  error: dead-matcher\n"
+        '  The matcher "bash" matches no tool, so the hook never runs.\n'
+        '  → Write "Bash".\n'
+        "\n"
+        "2 errors.\n"
         "`hookctl doctor --fix` can fix 1.\n"
     )
 

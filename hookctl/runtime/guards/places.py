@@ -48,7 +48,7 @@ class Places:
 
     def _given(self, folder: str) -> str:
         """One that the system names, and so in the right case already."""
-        resolved = self._resolved(folder)
+        resolved = self._real_folders.get(folder) or self._resolved(folder)
         self._real_folders[resolved] = resolved
         return resolved
 

@@ -5,6 +5,7 @@ import marshal
 import os
 import sys
 import time
+from _blake2 import blake2b  # `hashlib` would load OpenSSL too.
 
 SEPARATOR = b"\n#~ "  # Starts each section of the file, and is followed by its name.
 CANNOT_START = "hookctl: the hooks cannot start: "
@@ -12,9 +13,7 @@ _KEEP_SECONDS = 30 * 24 * 3600
 
 
 def digest_of(sections: bytes) -> str:
-    from hashlib import sha256
-
-    return sha256(sections).hexdigest()[:32]
+    return blake2b(sections, digest_size=16).hexdigest()
 
 
 def compile_module(text: bytes, digest: str, name: str, folder: str) -> bytes:

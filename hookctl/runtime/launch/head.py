@@ -21,8 +21,7 @@ def bytecode(name: str) -> bytes:
             return data[8:]
     except OSError:
         pass
-    with open(sys.argv[1], "rb") as file:
-        text = file.read()
+    text = open(sys.argv[1], "rb").read()  # noqa: SIM115
     exec(b"#" + text.split(b"\n#~", 2)[1], globals())
     return compile_module(text, DIGEST, name, CACHE)  # type: ignore  # noqa: F821
 

@@ -19,8 +19,9 @@ class Importer:
         self.bytecode = bytecode
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name.partition(".")[0] != "hookctl" or not (code := self.bytecode(name)):
+        if name.partition(".")[0] != "hookctl" or not (data := self.bytecode(name)):
             return None
+        code = marshal.loads(data)
         loader: Any = self
         return ModuleSpec(name, loader, loader_state=code, is_package=True)
 
@@ -30,7 +31,7 @@ class Importer:
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__
         module.__file__ = sys.argv[1]
-        exec(marshal.loads(module.__spec__.loader_state), module.__dict__)
+        exec(module.__spec__.loader_state, module.__dict__)
 
 
 def serve(bytecode: Callable[[str], bytes]) -> None:
