@@ -10,6 +10,7 @@ import resource
 import statistics
 import subprocess
 import tempfile
+import time
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -58,6 +59,8 @@ def initialised(box, with_rules):
             for number, (key, pattern) in enumerate(rules):
                 record.write(f'\n[rules.rule-{number}]\n{key} = "{pattern}"\nask = "Sure?"\n')
         box.ok("sync")
+    for file in box.settings.parent.iterdir():  # Git rereads a file that is as new as its index.
+        os.utime(file, (time.time() - 60,) * 2)
     box.sh("git add .claude; git commit -qm hooks")
     [group] = json.loads(box.settings.read_text())["hooks"]["PreToolUse"]
     return ["/bin/sh", "-c", group["hooks"][0]["command"]]

@@ -3,13 +3,13 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import sha256
 from pathlib import Path, PurePath
 from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from hookctl import __version__
 from hookctl.files.values import Json
+from hookctl.runtime.launch.compiling import digest_of
 
 Level = Literal["error", "warning", "note"]
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -71,7 +71,7 @@ def _rule(name: str, summary: str, level: Level, security: bool) -> Json:
 
 def _result(result: Result, index: int, root: Path | None, seen: Counter[str]) -> Json:
     # Without the line, so that an alert keeps its identity when the text above it changes.
-    identity = sha256(ascii((result.rule, _uri(result.file, root), result.message)).encode()).hexdigest()[:16]
+    identity = digest_of(ascii((result.rule, _uri(result.file, root), result.message)).encode())[:16]
     seen[identity] += 1
     related = [
         {"id": number, **_location(file, 1, root), "message": {"text": "leads to this finding"}}

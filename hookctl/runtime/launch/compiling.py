@@ -12,8 +12,8 @@ CANNOT_START = "hookctl: the hooks cannot start: "
 _KEEP_SECONDS = 30 * 24 * 3600
 
 
-def digest_of(sections: bytes) -> str:
-    return blake2b(sections, digest_size=16).hexdigest()
+def digest_of(data: bytes) -> str:
+    return blake2b(data, digest_size=16).hexdigest()
 
 
 def compile_module(text: bytes, digest: str, name: str, folder: str) -> bytes:
