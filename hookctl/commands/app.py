@@ -3,11 +3,13 @@
 import os
 import re
 import sys
+from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup, TyperOption
+from typer.core import TyperGroup
 
 from hookctl import __version__
 from hookctl.errors import HookctlError
@@ -51,6 +53,12 @@ _ENCODING = "utf-8" if sys.platform == "win32" else None  # A pipe there has an 
 _CONTEXT = {"help_option_names": ["--help", "-h"]}
 
 
+def _command(function: Callable[..., None], **settings: Any) -> Any:
+    single = typer.Typer(add_completion=False, rich_markup_mode="rich")
+    single.command(context_settings=_CONTEXT, **settings)(function)
+    return typer.main.get_command(single)
+
+
 def _change_folder(folder: str | None) -> None:
     try:
         os.chdir(os.path.expanduser(folder or "."))
@@ -58,16 +66,21 @@ def _change_folder(folder: str | None) -> None:
         raise HookctlError(f"cannot start in {folder}: {str(error.strerror).lower()}") from None
 
 
-def _folder_option() -> TyperOption:
-    """`-C`, which works before or after any command's name."""
-    return TyperOption(
-        param_decls=["-C", "folder"],
+@cache
+def _folder_option() -> Any:
+    """`-C`, which works before or after any command's name. Typer makes options only from functions."""
+    option = typer.Option(
+        "-C",
         metavar="DIR",
         help="Act as if started in this folder.",
-        callback=lambda context, option, folder: _change_folder(folder),
+        callback=_change_folder,
         is_eager=True,
         expose_value=False,
     )
+
+    def holder(folder: Annotated[str | None, option] = None) -> None: ...
+
+    return _command(holder).params[0]
 
 
 class _LazyGroup(TyperGroup):
@@ -91,9 +104,7 @@ class _LazyGroup(TyperGroup):
         group, place = _PLACES[cmd_name]
         module, _, name = place.partition(":")
         function = getattr(import_module(f"hookctl.commands.{module}"), name)
-        single = typer.Typer(add_completion=False, rich_markup_mode="rich")
-        single.command(cmd_name, context_settings=_CONTEXT, rich_help_panel=group)(function)
-        command = typer.main.get_command(single)
+        command = _command(function, name=cmd_name, rich_help_panel=group)
         command.params.append(_folder_option())
         return command
 
