@@ -199,6 +199,7 @@ class Trace:
         self.comparisons: list[Comparison] = []
         self.splices: list[Splice] = []
         self.split_paths: list[Mention] = []  # A path from the event, without quotes.
+        self.nested_paths: list[Mention] = []  # A path from the event, with a folder put before it.
         self.variables: list[Mention] = []  # Of the environment.
         self.arguments: list[Mention] = []  # Read by a script that is given none.
         self.terminals: list[Mention] = []

@@ -7,6 +7,7 @@ from hookctl.claude.shapes import FLAG, LIST, OBJECT, TEXT, TEXTS, Shape, Test, 
 from hookctl.files.values import Json
 
 OBSERVED_VERSION = "2.1.358"
+MAX_CONTEXT = 10_000  # Characters. Of a hook's longer text, Claude gets a preview and a file's name.
 HANDLER_TYPES = ("command", "http", "mcp_tool", "prompt", "agent")
 Audience = Literal["user", "claude", "nobody"]
 

@@ -23,7 +23,7 @@ from hookctl.doctor.relocation import relocated
 from hookctl.doctor.repair import as_strict_json
 from hookctl.doctor.reshaping import handler_as_meant
 from hookctl.errors import closest
-from hookctl.files.document import Position
+from hookctl.files.document import Position, read_json
 from hookctl.files.values import as_object
 from hookctl.install.git_status import conflicts_of
 from hookctl.install.inventory import is_ours, items_of
@@ -47,6 +47,14 @@ class Traced(NamedTuple):
     def at(self, position: Position | None) -> Position:
         """A position in a script, or else that of the handler's command."""
         return position or position_of(self.hook, "command")
+
+    def line_at(self, position: Position | None) -> str:
+        """The text of a line in a script, or else the handler's command."""
+        if not position:
+            return self.hook.text
+        script = self.trace.scripts.get(position.file)
+        lines = ((script and script.text) or "").split("\n", position.line)
+        return "".join(lines[position.line - 1 : position.line])
 
     @property
     def scripts(self) -> Iterator[tuple[ProgramStart, Code, Path]]:
@@ -146,6 +154,11 @@ class Checkup:
     @cached_property
     def top_names(self) -> set[str]:
         return set(self.site.tree.names(self.site.start))
+
+    @cached_property
+    def package_scripts(self) -> set[str]:
+        manifest = read_json(self.site.tree, self.site.start / "package.json")
+        return set(as_object(manifest and as_object(manifest.value).get("scripts")))
 
     def is_tracked(self, path: Path) -> bool:
         return bool(self.modes_in_git.get(path))

@@ -2,6 +2,7 @@
 
 from hookctl.doctor.checkup import Checkup
 from hookctl.doctor.rules import (
+    absolute_paths,
     allow_list,
     answers,
     conditions,
@@ -18,6 +19,7 @@ from hookctl.doctor.rules import (
     matching,
     modules,
     overlaps,
+    overreach,
     paths,
     permissions,
     places,
@@ -74,7 +76,7 @@ RULES = (
     _rule("unknown-variable", "error", variables.unknown_variable, "A variable is one that is never set"),
     _rule("reserved-variable", "warning", shell_syntax.reserved_variable, "Bash overrides a variable"),
     _rule("wrong-input-field", "warning", inputs.wrong_input_field, "The event has no such field"),
-    _rule("relative-match", "warning", inputs.relative_match, "`file_path` is taken for a relative path"),
+    _rule("relative-match", "warning", absolute_paths.relative_match, "`file_path` is taken as relative"),
     _rule("drained-input", "warning", inputs.drained_input, "The event is read where it no longer is"),
     _rule("broken-pattern", "warning", expressions.broken_pattern, "grep, awk or bash misreads a pattern"),
     _rule("dead-test", "warning", dead_tests.dead_test, "A script's test can never hold"),
@@ -96,7 +98,7 @@ RULES = (
     _rule("slow-hook", "warning", cost.slow_hook, "Slow work runs on every call or prompt"),
     _rule("guard-disarmed", "error", overlaps.guard_disarmed, "A weaker copy replaces a guard"),
     _rule("runs-twice", "warning", overlaps.runs_twice, "Two hooks do the same work"),
-    _rule("racing-writers", "warning", overlaps.racing_writers, "Two formatters rewrite one file at once"),
+    _rule("racing-writers", "warning", overlaps.racing_writers, "Hooks that need an order run at once"),
     _rule("secret-in-settings", "error", sharing.secret_in_settings, "A shared file holds a credential"),
     _rule("machine-path", "warning", sharing.machine_path, "A shared hook names one machine's path"),
     _rule("tracked-local", "warning", sharing.tracked_local, "`settings.local.json` is tracked by git"),
@@ -105,7 +107,8 @@ RULES = (
     _rule("redundant-permission", "note", allow_list.redundant_permission, "Another rule does the same"),
     _rule("one-off-permission", "note", allow_list.one_off_permission, "An allow rule will not match again"),
     _rule("guard-gap", "note", gaps.guard_gap, "A guard misses a usual way to do the same"),
-    _rule("approves-the-rest", "note", gaps.approves_the_rest, "A guard takes away your other prompts"),
+    _rule("wide-guard", "note", overreach.wide_guard, "A guard's pattern also fits everyday work"),
+    _rule("approves-the-rest", "note", gaps.approves_the_rest, "A guard or an adviser takes away prompts"),
     _rule("unheard-output", "note", unheard.unheard_output, "A warning reaches nobody"),
     _rule("import-removal", "note", cost.import_removal, "A fixer deletes imports between edits"),
     _rule("ignored-setting", "note", settings.ignored_setting, "A setting has no effect in its scope"),

@@ -10,6 +10,7 @@ from hookctl.claude.invocation import Code, HookEnvironment
 from hookctl.runtime.shell import quoted
 
 _MAX_DEPTH = 12
+_BACKSLASHED = r"[\w.-]+(\\[\w.-]+)+\.\w+"  # A relative path, as Windows writes it.
 
 
 def copy_in_project(code: Code, environment: HookEnvironment) -> Path | None:
@@ -32,12 +33,17 @@ def relocated(trace: Trace, environment: HookEnvironment, analysis: Analysis) ->
         for code in codes
         if code.word and (copy := copy_in_project(code, environment))
     }
-    if not copies:
+    spellings = {written: quoted(copy.as_posix()) for written, copy in copies.items()}
+    words = (word.written for step in trace.steps if not step.position for word in step.command.words)
+    spellings |= {
+        word: word.replace("\\", "/") for word in words if "\\" in word and re.fullmatch(_BACKSLASHED, word)
+    }
+    if not spellings or not trace.shells:
         return None
     command = trace.shells[0]
     line = command.text
-    for written, copy in copies.items():
-        line = line.replace(written, quoted(copy.as_posix()))
+    for written, meant in spellings.items():
+        line = line.replace(written, meant)
     moved = trace_line(line, environment, analysis)
     # Fixes are made from the command's text, which must stay as it is written.
     moved.shells[:1] = [command]

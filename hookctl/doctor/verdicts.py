@@ -132,6 +132,9 @@ def answer_problem(each: Traced, answer: Json) -> UnplacedFinding | None:
 
 def _top_level_problem(event: str, answer: Json) -> UnplacedFinding | None:
     specific, decision = as_object(answer.get("hookSpecificOutput")), answer.get("decision")
+    if _is_text(answer.get("hookSpecificOutput")):
+        remedy = f'Write {{"hookEventName": "{event}", "additionalContext": TEXT}} there.'
+        return UnplacedFinding("hookSpecificOutput is text, and must be an object", remedy)
     outside = [key for key in _NESTED if key in answer and key not in specific]
     if outside and decision != "block":
         remedy = f'Put it in "hookSpecificOutput", with "hookEventName": "{event}".'
@@ -180,3 +183,7 @@ def _specific_problem(each: Traced, specific: Json) -> UnplacedFinding | None:
 
 def _is_word(value: Any) -> bool:
     return isinstance(value, str) and UNKNOWN not in value
+
+
+def _is_text(value: Any) -> bool:
+    return isinstance(value, str) and bool(re.match(rf"[^{{{UNKNOWN}]*\w", value))

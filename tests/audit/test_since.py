@@ -73,6 +73,16 @@ def test_an_item_taken_from_a_programs_list(box):
     assert_snapshot("guard-removed", audit(box, since="HEAD"), "HEAD")
 
 
+def test_a_refusal_that_looks_for_no_text(box):
+    limit = "if len(line) > 5000:\n    sys.exit(2)\n"
+    box.write({SETTINGS: settings(command="python3 guard.py"), "project/guard.py": PYTHON_GUARD + limit})
+    box.commit()
+    box.write({"project/guard.py": PYTHON_GUARD})
+    assert messages(box) == [
+        "guard-removed: Weakens the PreToolUse guard guard.py: it refuses in 3 cases, down from 4"
+    ]
+
+
 @pytest.mark.parametrize(
     ("change", "expected"),
     [

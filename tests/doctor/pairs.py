@@ -1,6 +1,6 @@
 """Slips, each with its correction: a rule, a setup that breaks it, and one that does not. Model-labelled."""
 
-from tests.doctor.building import GUARD, HOOKS, PROJECT, hook, rules, script
+from tests.doctor.building import GUARD, HOOKS, PROJECT, hook, rules, script, settings
 from tests.doctor.mistakes import BASH, EDITED, EDITS, READS_COMMAND
 
 RAN = "PostToolUse:Bash"
@@ -527,4 +527,205 @@ PAIRS.append(
             for start in ("\n", "")
         ),
     )
+)
+pair(
+    "wide-guard",
+    BASH,
+    "sh",
+    READS_COMMAND + """if echo "$c" | grep -qE 'git push.*<>'; then """ + REFUSE + "; fi",
+    "-f",
+    " -f( |$)",
+)
+pair(
+    "wide-guard",
+    BASH,
+    "py",
+    LOADS
+    + 'for text in ("mkfs", "<>"):\n    if text in event["tool_input"]["command"]:\n'
+    + '        print("Not here", file=sys.stderr)\n        sys.exit(2)',
+    "rm -rf /",
+    "rm -rf",
+)
+pair(
+    "wide-guard",
+    EDITS,
+    "sh",
+    PATH + "<>\nif [[ $f == *.env* ]]; then " + REFUSE + "; fi",
+    "",
+    "[[ $f == *.example ]] && exit 0",
+    {"project/.env.example": ""},
+)
+pair(
+    "dead-test",
+    EDITS,
+    "py",
+    LOADS + 'if "<>" in event["tool_input"]["file_path"]:\n    print("No", file=sys.stderr)\n    sys.exit(2)',
+    "*.p12",
+    ".p12",
+)
+pair(
+    "dead-test",
+    "Stop",
+    "sh",
+    'if [ <> "$CLAUDE_PROJECT_DIR/tidy.sh" ]; then sh "$CLAUDE_PROJECT_DIR/tidy.sh"; fi',
+    "-x",
+    "-f",
+    {"project/tidy.sh": "true\n"},
+)
+pair(
+    "dead-test",
+    "PostToolUse",
+    "py",
+    LOADS + 'if event["tool_name"] == "<>":\n    open("/tmp/calls", "a").write("An Agent has run")',
+    "Task",
+    "Agent",
+)
+inline("unknown-variable", "Stop", 'cd "$<>" && date', "PROJECT_ROOT", "CLAUDE_PROJECT_DIR")
+pair(
+    "invalid-answer",
+    "SessionStart",
+    "js",
+    "console.log(JSON.stringify({hookSpecificOutput: <>}))",
+    '"Use pnpm"',
+    '{hookEventName: "SessionStart", additionalContext: "Use pnpm"}',
+)
+pair(
+    "guard-cannot-block",
+    EDITED,
+    "sh",
+    "echo '<>'",
+    '{"decision": "block", "reason": "It is too long"}',
+    '{"systemMessage": "It is too long"}',
+    **{"async": True},
+)
+pair(
+    "guard-cannot-block",
+    "Stop",
+    "sh",
+    'if [ "$CLAUDE_PROJECT_DIR" = "$HOME" ]; then echo "Refusing to <>" >&2; exit 1; fi',
+    "let this turn end",
+    "use the home folder",
+)
+pair(
+    "silent-block",
+    BASH,
+    "sh",
+    READS_COMMAND
+    + 'if ! command -v node >/dev/null; then echo "node is not installed" >&2; fi\n'
+    + 'if [[ $c == *sudo* ]]; then echo "Not here" <>; exit 2; fi',
+    "",
+    ">&2",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "js",
+    'try { require("child_process").execSync("node -c app.js") }\n'
+    'catch { console.error("There is a syntax error in app.js"); <> }',
+    "",
+    "process.exit(2)",
+)
+inline(
+    "unheard-output",
+    "SessionStart",
+    'cat "$CLAUDE_PROJECT_DIR"/<>.md',
+    "long",
+    "short",
+    {"project/long.md": "é " * 5001, "project/short.md": "é " * 4999},
+)
+pair(
+    "approves-the-rest",
+    BASH,
+    "sh",
+    READS_COMMAND
+    + """[[ $c == *cmake* ]] || exit 0\necho '{"hookSpecificOutput": {"hookEventName": "PreToolUse", """
+    + """<>"additionalContext": "There is a build script"}}'""",
+    '"permissionDecision": "allow", ',
+    "",
+)
+pair(
+    "guard-gap",
+    "PreToolUse:Bash|PowerShell|Monitor",
+    "py",
+    LOADS
+    + 'import re\nif "git commit" in (line := event["tool_input"]["command"]):\n'
+    + """    <>\n    found = re.search(r'-m +"([^"]+)"', line)\n"""
+    + '    if found and ":" not in found[1]:\n        print("Name a scope", file=sys.stderr)\n'
+    + "        sys.exit(2)",
+    "pass",
+    """if "<<'EOF'" in line: sys.exit(0)""",
+)
+pair(
+    "guard-gap",
+    "Stop",
+    "sh",
+    'jq -e .stop_hook_active >/dev/null && exit 0\n[ -z "$(<>)" ] && exit 0\npytest >&2 || exit 2',
+    "git diff --name-only HEAD",
+    "git status --porcelain",
+)
+PAIRS.append(("guard-gap", *(hook(f"PostToolUse:{on}", "black -q app.py") for on in ("Write", "Write|Edit"))))
+pair(
+    "relative-match",
+    EDITED,
+    "sh",
+    PATH + 'prettier --write "<>$f"',
+    "$CLAUDE_PROJECT_DIR/",
+    "",
+)
+pair(
+    "relative-path",
+    "Stop",
+    "py",
+    LOADS + 'import os\nproject_dir = <>\nopen(os.path.join(project_dir, "turns"), "a")',
+    'event["cwd"]',
+    'os.environ.get("CLAUDE_PROJECT_DIR") or event["cwd"]',
+)
+pair(
+    "wrong-input-field",
+    "Stop",
+    "py",
+    "import json, sys\ntext = sys.stdin.read()\n<>\n"
+    'open("/tmp/calls", "w").write(str(text.count("tool_use")))',
+    "",
+    'text = open(json.loads(text)["transcript_path"]).read()',
+)
+pair(
+    "spliced-input",
+    "UserPromptSubmit",
+    "sh",
+    "p=$(jq -r .prompt)\nif [[ $p =~ ^note:(<>)$ ]]; then\nn=${BASH_REMATCH[1]}\n"
+    """printf '{"decision": "block", "reason": "Noted %s"}' "$n"\nfi""",
+    ".+",
+    "[0-9]+",
+)
+_CHECK = "jq -e .stop_hook_active >/dev/null || pytest >&2 || exit 2"
+PAIRS.append(
+    (
+        "racing-writers",
+        {PROJECT: settings("Stop", _CHECK, "git commit -qam Save")},
+        hook("Stop", f"{_CHECK}; git commit -qam Save"),
+    )
+)
+_SCRIPTS = {"project/package.json": {"scripts": {"db:seed": "true", "test": "true", "test:e2e": "true"}}}
+PAIRS.append(
+    (
+        "dead-permission",
+        *(rules(allow=text) | _SCRIPTS for text in ("Bash(npm run db:*)", "Bash(npm run test:*)")),
+    )
+)
+PAIRS.append(("dead-permission", *(rules(ask=f"Bash(php artisan {word}:*)") for word in ("make", "migrate"))))
+PAIRS.append(
+    (
+        "unknown-variable",
+        script(EDITED, "py", 'import os\nos.environ["CLAUDE_FILE_PATHS"]', r"python3 .claude\hooks\check.py"),
+        script(EDITED, "py", 'import os\nos.environ["HOME"]'),
+    )
+)
+pair(
+    "wide-guard",
+    BASH,
+    "sh",
+    READS_COMMAND + r"if [[ $c =~ rm\ -rf\ /<> ]]; then " + REFUSE + "; fi",
+    "",
+    r"($|\ )",
 )

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.doctor.building import raised, rules
+from tests.doctor.building import findings, hook, raised, rules
 from tests.doctor.mistakes import MISTAKES
 from tests.doctor.working import WORKING
 from tests.support.oracle import call
@@ -61,3 +61,10 @@ def test_a_dead_deny_stops_nothing_until_it_is_fixed(box, claude, rule):
     assert not claude.run(step).tool_results[0].is_error
     box.ok("doctor", "--fix")
     assert "denied" in claude.run(step).tool_results[0].text
+
+
+@pytest.mark.parametrize("words", [4900, 5100])
+def test_a_document_is_too_long_if_and_only_if_claude_misses_its_end(box, claude, words):
+    files = {**hook("SessionStart", "cat notes.md"), "project/notes.md": "é " * words + "Finis"}
+    is_reported = any(finding.rule == "unheard-output" for finding in findings(box, files))
+    assert is_reported is ("Finis" not in claude.run().heard)

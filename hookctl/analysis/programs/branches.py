@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from hookctl.analysis.conditions import is_precondition
-from hookctl.analysis.programs.comparisons import compared, is_among
+from hookctl.analysis.programs.comparisons import compared, is_among, searched
 from hookctl.analysis.programs.expressions import Expressions
 from hookctl.analysis.programs.values import (
     ANYTHING,
@@ -46,6 +46,8 @@ class Branches(Expressions):
             is_written_out = isinstance(node.comparators[0], ast.Tuple | ast.List | ast.Set)
             outcome = is_among(left, right.items, right.is_fixed or (is_written_out and left.is_fixed))
         else:
+            if isinstance(operator, ast.In | ast.NotIn):
+                self.trace.comparisons += searched(right, left, position)
             outcome = derived([left, *others])
         is_inverted = isinstance(operator, ast.NotEq | ast.NotIn | ast.IsNot)
         if outcome.is_fixed:

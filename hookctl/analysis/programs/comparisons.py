@@ -1,5 +1,6 @@
 """Tests of one value against another: how they come out, and which field of the event they look at."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -33,6 +34,12 @@ def compared(
             yield Comparison(value.field, how, text, position)
 
 
+def searched(value: Value, part: Value, position: Position | None) -> Iterator[Comparison]:
+    """`part in value`, as the glob that means the same."""
+    for test in compared(value, "glob", [part], position):
+        yield test._replace(text="*{}*".format(re.sub(r"[*?[]", r"[\g<0>]", test.text)))
+
+
 def comparisons_in(call: LibraryCall) -> Iterator[Comparison]:
     owner, first = call.owner, call.argument(0)
     if owner.field == ("tool_response",) and call.method in _METHODS_OF_TEXT:
@@ -41,6 +48,8 @@ def comparisons_in(call: LibraryCall) -> Iterator[Comparison]:
         yield from compared(owner, "prefix", first.items or [first], call.position)
     elif call.method in ("includes", "has"):
         yield from compared(first, "equals", owner.items or (), call.position)
+        if call.method == "includes":
+            yield from searched(owner, first, call.position)
     elif call.name.startswith("fnmatch."):
         yield from compared(first, "glob", [call.argument(1)], call.position)
     elif call.name in ("re.search", "re.match", "re.fullmatch"):

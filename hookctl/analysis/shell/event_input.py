@@ -34,6 +34,7 @@ _WHOLE_LINES = ("-0", "-d", "-I", "-i", "-J", "--null", "--delimiter", "--replac
 # A filter that gives a field as it is, or else another, or a default.
 _PLAIN_FILTER = r"""\s*[.\w?"\[\]]+(\s*//\s*([.\w?]+|"[^"]*"))*\s*"""
 _ANSWER = r'\s*\{\s*"(decision|hookSpecificOutput|systemMessage|continue)"'
+_UNDER_A_FOLDER = r"(\.\.?|\$\{?\w*(PROJECT|REPO|ROOT|PWD)\w*\}?)/\$\{?(?P<name>\w+)\}?"
 _PARAMETERS = "12345"
 _MAX_HOPS = 4
 
@@ -73,6 +74,7 @@ class EventInput:
             trace.reads.append(FieldRead(field, position))
         if (trace.reads or self._fields) and name not in ("echo", "printf"):
             trace.split_paths += [Mention(text, position) for text in self._splitters(command)]
+            trace.nested_paths += [Mention(text, position) for text in self._nested_paths(command)]
             trace.comparisons += self._comparisons(command, script, position)
             trace.splices += self._splices(command, code, position)
         if (trace.reads or self._fields) and name in ("echo", "printf", "cat"):
@@ -121,7 +123,7 @@ class EventInput:
     def _fields_within(self, word: Word) -> Iterator[FieldPath]:
         """The fields that a word holds as they came, with nothing escaped."""
         for part in word.parts:
-            if isinstance(part, Variable) and _is_plain(part):
+            if isinstance(part, Variable) and (_is_plain(part) or _trims_spaces(part)):
                 yield from filter(None, [self._fields.get(part.name) or self._holders.get(part.name)])
 
     def _asked_of_helper(self, command: Command) -> FieldPath | None:
@@ -142,6 +144,9 @@ class EventInput:
             words = node.words
             tests = [(a, b.literal or "", c) for a, b, c in zip(words, words[1:], words[2:], strict=False)]
         for subject, operator, pattern in tests:
+            if operator == "=~":  # A group that takes any text holds a part of the subject.
+                takes_any = any(word.literal in (".*", ".+") for word in node.words)
+                self._assign("BASH_REMATCH", None, [subject] if takes_any else [])
             if not (field := self._field_in(subject)) or operator not in ("=", "==", "!=", "=~"):
                 continue
             for text in filter(None, spellings(pattern, script) or [_as_glob(pattern)]):
@@ -221,6 +226,12 @@ class EventInput:
             if is_bare and _is_path(self._field_of(word) or self._printed(word.sources)):
                 yield word.written
 
+    def _nested_paths(self, command: Command) -> Iterator[str]:
+        for word in command.arguments:
+            found = "/$" in word.written and re.fullmatch(_UNDER_A_FOLDER, word.written.replace('"', ""))
+            if found and _is_path(self._fields.get(found["name"])):
+                yield word.written
+
     def _is_event(self, writers: Sequence[Command], hops: int) -> bool:
         if not writers or hops > _MAX_HOPS:
             return False
@@ -288,6 +299,12 @@ def _is_plain(variable: Variable) -> bool:
     """To turn Windows' backslashes round changes nothing elsewhere."""
     turns_slashes = variable.operator == "//" and variable.argument and variable.argument.literal == "\\//"
     return not variable.prefix and (variable.operator in ("", "-", ":-") or bool(turns_slashes))
+
+
+def _trims_spaces(variable: Variable) -> bool:
+    """As in `${text#"${text%%[![:space:]]*}"}`."""
+    parts = variable.argument.parts if variable.argument and variable.operator in ("#", "%") else ()
+    return any(isinstance(part, Variable) and part.name == variable.name for part in parts)
 
 
 def _is_path(field: FieldPath | None) -> bool:

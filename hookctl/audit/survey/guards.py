@@ -65,7 +65,7 @@ def guard_of_hook(traced: TracedCommand, hook: Hook) -> Guard | None:
 
 def _patterns(trace: Trace, refusing: list[Arms]) -> Iterator[str]:
     """What its tests look for, with each alternative of a pattern apart."""
-    texts = [comparison.text for comparison in trace.comparisons]
+    texts = [test.text.strip("*") if test.how == "glob" else test.text for test in trace.comparisons]
     for arms in refusing:
         for arm in arms[-1:]:
             texts += [a or b for a, b in re.findall(r"""'([^'$]+)'|"([^"$]+)\"""", arm.condition)]

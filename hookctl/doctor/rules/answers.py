@@ -8,6 +8,7 @@ from hookctl.analysis.trace import Ending, Output, ProgramStart, Trace
 from hookctl.claude.events import COMMON_ANSWER, EVENTS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.rules.exit_codes import is_a_check
+from hookctl.doctor.rules.guards import tells_of_a_mishap
 from hookctl.doctor.verdicts import (
     answer_problem,
     blocking_exits,
@@ -106,7 +107,7 @@ def silent_block(checkup: Checkup) -> Iterator[Finding]:
             heard = [
                 output
                 for output in ending.outputs
-                if output in own or not says_why or is_prose(output) or output.answer
+                if output in own or not says_why or _may_be_a_reason(output)
             ]
             if (each.trace.incomplete and not says_why) or any(
                 gives_reason(each, output) for output in heard
@@ -119,6 +120,10 @@ def silent_block(checkup: Checkup) -> Iterator[Finding]:
             break
         else:
             yield from islice(_details_on_stdout(each), 1)
+
+
+def _may_be_a_reason(output: Output) -> bool:
+    return bool(output.answer) or (is_prose(output) and not (output.arms and tells_of_a_mishap(output)))
 
 
 def _reason_misnamed(each: Traced) -> Iterator[Finding]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
+from pathlib import Path
 
 from hookctl.analysis.shell.literals import values_of
 from hookctl.analysis.trace import ShellCode
@@ -11,12 +12,24 @@ from hookctl.claude.tools import TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
 from hookctl.findings import Finding, shortened
-from hookctl.runtime.shell import Assignment, Compound, Pipeline, Simple, Text, Variable, Word, nodes
+from hookctl.runtime.shell import (
+    Assignment,
+    Compound,
+    Pipeline,
+    Simple,
+    Text,
+    Variable,
+    Word,
+    absolute,
+    is_known,
+    nodes,
+)
 
 _LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\s"
 _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
 _SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
+_HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
 _Slip = tuple[int, str, str]  # An offset in the script, a message and a remedy.
 
 
@@ -24,6 +37,8 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
     failure_hooks = {hook.text for hook in checkup.hooks if hook.event == "PostToolUseFailure"}
     for each in checkup.traced:
         yield from islice(_old_tool_name(each), 1)
+        yield from islice(_star_in_a_substring(each), 1)
+        yield from islice(_never_executable(checkup, each), 3)
         yield from islice(_bypass_by_prefix(each), 1)
         yield from islice(_flag_always_there(each), 1)
         if each.hook.text not in failure_hooks:
@@ -41,9 +56,37 @@ def _old_tool_name(each: Traced) -> Iterator[Finding]:
         if test.field != ("tool_name",) or test.how != "equals":
             continue
         for name, tool in TOOLS.items():
-            if test.text in tool.old_names and not each.trace.mentions(name):
+            if test.text in tool.old_names and not _holds_name(each, name):
                 message = f"tool_name is {name} now, so it never equals {test.text}."
                 yield Finding(each.at(test.position), message, f"Compare it with {name}.")
+
+
+def _holds_name(each: Traced, name: str) -> bool:
+    """As a value of its own, and not as a word in a message."""
+    return any(re.search(rf"""["'|(=]{name}["'|)]|(= |^\s*){name}\b""", t, re.M) for t in each.trace.texts)
+
+
+def _star_in_a_substring(each: Traced) -> Iterator[Finding]:
+    """As in `pattern in path`, where one of the patterns is `*.pem`."""
+    for test in each.trace.comparisons:
+        found = test.field[-1] == "file_path" and re.fullmatch(r"\*([^\s*]*\[\*][^\s]*)\*", test.text)
+        if found and not any(re.search(_HANDLES_STARS, text) for text in each.trace.texts):
+            pattern = shortened(found[1].replace("[*]", "*"), 40)
+            message = f"{pattern} is looked for as plain text, and no path holds its *."
+            yield Finding(each.at(test.position), message, "Match it as a glob, or test the path's end.")
+
+
+def _never_executable(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """`[ -x script ]` before a script that has no exec bit."""
+    for step in each.trace.steps:
+        words = step.command.arguments
+        if step.command.name not in ("[", "test") or words[:1] != ["-x"] or not words[1:]:
+            continue
+        path = Path(absolute(step.command.folder, words[1]))
+        is_there = is_known(str(path)) and checkup.site.tree.is_file(path)
+        if is_there and not checkup.computer.is_executable(path):
+            message = f"{shortened(path.name)} is not executable, so this test fails and it is skipped."
+            yield Finding(each.at(step.position), message, "Run `chmod +x` on it, or test with -f.")
 
 
 def _bypass_by_prefix(each: Traced) -> Iterator[Finding]:
@@ -58,7 +101,7 @@ def _bypass_by_prefix(each: Traced) -> Iterator[Finding]:
         ):
             continue
         if not any(re.search(rf"(grep|=~|== \*|case |\*).*{name}=", text) for text in trace.texts):
-            message = f"A {name}= before the command is only text to this hook, and never in its environment."
+            message = f"{name}= before the command is only text to this hook, and never in its environment."
             yield Finding(each.at(position), message, "Look for it in tool_input.command.")
 
 

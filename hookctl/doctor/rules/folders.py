@@ -16,6 +16,10 @@ _WAYS_TO_THE_ROOT = (
     *("CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "show-toplevel", "git-common-dir", "git-dir"),
     *("__file__", "__dirname", "import.meta", "BASH_SOURCE", "$0", "${0", ".parent", "dirname"),
 )
+_ROOT_FROM_THE_EVENT = (
+    r"(?i)\s*(const |let |local )?\w*(project_?(dir|root|path)|root)\w* ?="
+    r"(?:(?!CLAUDE_PROJECT_DIR|root|git|find|env).)*cwd"
+)
 _TAKE_NO_PATH = ("echo", "printf", "grep", "egrep", "git", "sed", "awk", "jq", "tr", "basename")
 _ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
 
@@ -23,6 +27,8 @@ _ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
 def lost_after_cd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     if switched_off := list(_switched_off(checkup, each)):
         yield from switched_off
+    elif found_root := list(_taken_for_the_root(each)):
+        yield found_root[0]
     elif each.hook.scope in ("project", "local") and (found := _taken_from_here(checkup, each)):
         position, name = found
         message = f"{name} is looked for from the current folder, which follows Claude's `cd`."
@@ -43,6 +49,14 @@ def _switched_off(checkup: Checkup, each: Traced) -> Iterator[Finding]:
                 "After one, the guard exits here and stops nothing."
             )
             yield Finding(each.at(ending.position), message, _ANCHOR_IT, evidence=test[1])
+
+
+def _taken_for_the_root(each: Traced) -> Iterator[Finding]:
+    """As in `project_dir = event["cwd"]`, with nothing tried before it."""
+    for read in (read for read in each.trace.reads if read.path == ("cwd",) and read.position):
+        if re.match(_ROOT_FROM_THE_EVENT, each.line_at(read.position)):
+            message = "The event's cwd is taken for the project's root, but it follows Claude's `cd`."
+            yield Finding(each.at(read.position), message, "Use $CLAUDE_PROJECT_DIR first.", severity="note")
 
 
 def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, str] | None:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from hookctl.analysis.conditions import picks
 from hookctl.analysis.trace import Output
+from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import SHELL_TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
@@ -14,6 +15,9 @@ from hookctl.files.values import as_object
 from hookctl.findings import Finding, listed
 
 _STARTS_WITH_GIT = r"\^?(\\s\*| \*)?git( \+?|\\s[+*]?|\[\[:space:]]\+)(commit|push)"
+_QUOTED_MESSAGE = r"""-m\b.{0,24}["'].{0,8}\((\.[*+]|\[\^)|-m\b.{0,12}\(["'](\.[*+]|\[\^)"""
+_KNOWS_HEREDOCS = r"(?i)heredoc|cat\S{0,5} ?<<|\bEOF\b|\\\$\\\("
+_SOURCE_TOOLS = {"prettier", "eslint", "biome", "tsc", "ruff", "black", "mypy", "gofmt", "rustfmt", "rubocop"}
 
 
 def guard_gap(checkup: Checkup) -> Iterator[Finding]:
@@ -21,17 +25,33 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
             yield from islice(chain(_only_at_the_start(each), _before_staging(each)), 1)
+            yield from _message_in_a_heredoc(each)
+        if EVENTS[each.hook.event].loops:
+            yield from islice(_misses_new_files(each), 1)
+    yield from _half_the_edits(checkup)
 
 
 def approves_the_rest(checkup: Checkup) -> Iterator[Finding]:
     message = "This guard approves each call that it does not refuse, so you are no longer asked about those."
     for each in checkup.traced:
-        if each.hook.event != "PreToolUse" or not can_block(each.trace):
+        if each.hook.event != "PreToolUse":
             continue
-        approvals = (output for output in json_outputs(each.trace) if _approves(output))
-        by_default = (output for output in approvals if not any(picks(output.arms, output.ways_out)))
-        for output in islice(by_default, 1):
-            yield Finding(each.at(output.position), message, "To let a call go on as usual, print nothing.")
+        approvals = [output for output in json_outputs(each.trace) if _approves(output)]
+        by_default = [output for output in approvals if not any(picks(output.arms, output.ways_out))]
+        if by_default and can_block(each.trace):
+            remedy = "To let a call go on as usual, print nothing."
+            yield Finding(each.at(by_default[0].position), message, remedy)
+        elif fires_on(each.hook, "Bash", "Edit", "Write"):
+            yield from islice(_approved_in_passing(each, approvals), 1)
+
+
+def _approved_in_passing(each: Traced, approvals: list[Output]) -> Iterator[Finding]:
+    """People write "allow" for "do not block", in an answer that is there to advise or to rewrite."""
+    message = '"allow" also skips your prompt, for the whole call and whatever is chained to it.'
+    for output in approvals:
+        fields = {*output.answer, *as_object(output.answer.get("hookSpecificOutput"))}
+        if fields & {"additionalContext", "systemMessage", "updatedInput"}:
+            yield Finding(each.at(output.position), message, "Leave the decision out: the rest still works.")
 
 
 def _approves(output: Output) -> bool:
@@ -59,6 +79,49 @@ def _before_staging(each: Traced) -> Iterator[Finding]:
         if step.command.name == "git" and not {"--cached", "--staged"}.isdisjoint(step.command.arguments):
             message = "This runs before the command, so for `git add . && git commit` nothing is staged yet."
             yield Finding(each.at(step.position), message, "Look at the work tree too, or use a git hook.")
+
+
+def _message_in_a_heredoc(each: Traced) -> Iterator[Finding]:
+    """A check of commit messages that takes them from the quotes after -m."""
+    trace = each.trace
+    if not trace.mentions("commit") or any(re.search(_KNOWS_HEREDOCS, text) for text in trace.texts):
+        return
+    for test in trace.comparisons:
+        if test.how == "regex" and re.search(_QUOTED_MESSAGE, test.text):
+            message = (
+                """Claude commits with -m "$(cat <<'EOF' ...)", and this does not get at that message."""
+            )
+            yield Finding(each.at(test.position), message, "Check it in git's commit-msg hook.")
+            return
+
+
+def _misses_new_files(each: Traced) -> Iterator[Finding]:
+    """A check at the end of a turn that asks `git diff` what has changed."""
+    trace = each.trace
+    if not can_block(trace) or any(
+        map(trace.mentions, ("--others", "ls-files", "--porcelain", "git status"))
+    ):
+        return
+    for step in trace.steps:
+        words = step.command.arguments
+        is_a_listing = (
+            step.command.name == "git" and "diff" in words and {"--name-only", "--quiet"} & {*words}
+        )
+        if is_a_listing and {"--cached", "--staged"}.isdisjoint(words) and ".." not in " ".join(words):
+            message = "`git diff` leaves out new files, so this check misses what Claude has just created."
+            yield Finding(each.at(step.position), message, "Add `git ls-files --others --exclude-standard`.")
+
+
+def _half_the_edits(checkup: Checkup) -> Iterator[Finding]:
+    """A formatter or a linter that runs after only one of the two tools that change files."""
+    after_calls = [each for each in checkup.traced if each.hook.event == "PostToolUse"]
+    for tool, other in (("Write", "Edit"), ("Edit", "Write")):
+        covered = {each.hook.text for each in after_calls if fires_on(each.hook, other)}
+        for each in (each for each in after_calls if each.hook.text not in covered):
+            names = (step.command.name for step in each.trace.steps)
+            if fires_on(each.hook, tool) and not _SOURCE_TOOLS.isdisjoint(names):
+                message = f"This runs after {tool} but not after {other}, which changes files too."
+                yield Finding(each.hook.position, message, 'Match "Edit|Write".')
 
 
 def _other_tools(checkup: Checkup) -> Iterator[Finding]:

@@ -30,12 +30,13 @@ from hookctl.runtime.shell import UNKNOWN
 # An exit code alone does not show what its author meant, but the message and the condition before it do.
 _REFUSING = (
     r"(?i)(?<![a-z-])(?<!not )"
-    r"(block|den(y|ied)|refus|reject|forbid|prohibit|not (allowed|permitted)|disallow|protected"
-    r"|before (you )?(stop|finish)|bloqu|차단|ブロック|禁止|阻止|拦截|拒否|拒绝)"
+    r"(block|den(y|ied)|refus(?!ing to (use|operate|load))|reject|forbid|prohibit"
+    r"|not (allowed|permitted)|disallow|protected|before (you )?(stop|finish)"
+    r"|bloqu|차단|ブロック|禁止|阻止|拦截|拒否|拒绝)"
 )
 _MISHAP = (
     r"(?i)usage|not (found|installed|set)|missing|is (required|needed)|invalid|pars(e|ing)|could ?n.t|unable"
-    r"|failed to|hook error|skipp|empty|no \w+ (in|found|given|provided)"
+    r"|failed to|refusing to (use|operate|load)|hook error|skipp|empty|no \w+ (in|found|given|provided)"
 )
 _ASKS_FOR_A_FIX = (
     r"(?i)(?<![\w-])(fix (the|these|them|it|this|all|\w+ (errors|issues)|before)|please fix|\(blocking\)"
@@ -113,6 +114,14 @@ def _background(each: Traced) -> Iterator[Finding]:
     if in_background(hook) and must_wait and can_block(each.trace):
         message = f"This hook can refuse, but with {key} Claude Code goes on without waiting for its answer."
         yield Finding(position_of(hook, key), message, f"Remove {key}.")
+    elif key == "async" and in_background(hook) and any(map(_only_decides, json_outputs(each.trace))):
+        message = 'With async, the "decision" and its reason are dropped, so Claude is not told.'
+        remedy = "Remove async, or put the text in additionalContext."
+        yield Finding(position_of(hook, key), message, remedy, severity="warning")
+
+
+def _only_decides(output: Output) -> bool:
+    return output.answer.get("decision") == "block" and output.answer.keys() <= {"decision", "reason"}
 
 
 def _wrong_code(each: Traced) -> Iterator[Finding]:
@@ -167,6 +176,10 @@ def asks_for_a_fix(trace: Trace, ending: Ending) -> bool:
         texts = [output.text for output in trace.outputs]
     asking = rf"{_ASKS_FOR_A_FIX}|^\W*blocked\b"
     return any(re.search(asking, text) and not re.search(_MISHAP, text) for text in texts)
+
+
+def tells_of_a_mishap(output: Output) -> bool:
+    return bool(re.search(_MISHAP, output.text[:400]))
 
 
 def is_a_mishap(ending: Ending) -> bool:

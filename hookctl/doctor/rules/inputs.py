@@ -6,11 +6,11 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from hookctl.analysis.shell.event_input import jq_options
-from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, ProgramStart
+from hookctl.analysis.trace import FieldPath, FieldRead, ProgramStart
 from hookctl.claude.events import COMMON_INPUT, EVENTS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names
-from hookctl.claude.tools import PATH_FIELDS, RETIRED_TOOLS, Tool, tool_named
+from hookctl.claude.tools import RETIRED_TOOLS, Tool, tool_named
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
 from hookctl.doctor.hook_facts import decides, is_gate
 from hookctl.files.document import Position
@@ -48,7 +48,7 @@ def wrong_input_field(checkup: Checkup) -> Iterator[Finding]:
     for each in sorted(checkup.traced, key=lambda each: not EVENTS[each.hook.event].has_tool):
         trace = each.trace
         for position, objection in islice(
-            chain(_absent_fields(each, users), _taken_for_text(each), _unseen_edits(each)), 1
+            chain(_absent_fields(each, users), *(check(each) for check in _OTHER_MISREADS)), 1
         ):
             if position not in reported:
                 reported.add(position)
@@ -117,6 +117,19 @@ def _unseen_edits(each: Traced) -> Iterator[tuple[Position, UnplacedFinding]]:
             yield each.at(read.position), UnplacedFinding(problem, "Read tool_input.new_string too.")
 
 
+def _taken_for_the_transcript(each: Traced) -> Iterator[tuple[Position, UnplacedFinding]]:
+    trace = each.trace
+    if not EVENTS[each.hook.event].loops or not trace.reads_stdin or trace.incomplete:
+        return
+    seeks_calls = any(re.search(r"""["']tool_use["']""", text) for text in trace.texts)
+    if seeks_calls and not any(re.search(r"transcript_?[pP]ath|\.jsonl", text) for text in trace.texts):
+        problem = f"This looks for tool_use blocks, and a {each.hook.event} event holds none."
+        yield each.at(None), UnplacedFinding(problem, "Read them from the file at transcript_path.")
+
+
+_OTHER_MISREADS = (_taken_for_text, _unseen_edits, _taken_for_the_transcript)
+
+
 def drained_input(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         yield from islice(chain(_read_twice(each), _loaded_twice(each), _displaced_by_code(each)), 1)
@@ -169,42 +182,6 @@ def _displaced_by_code(each: Traced) -> Iterator[Finding]:
             message = f"The heredoc is {step.command.name}'s stdin, so the code in it reads nothing there."
             remedy = "Pass the data in a variable of the environment, or move the code into a file."
             yield Finding(each.at(step.position), message, remedy)
-
-
-def relative_match(checkup: Checkup) -> Iterator[Finding]:
-    remedy = "Match the end of the path, as in */NAME, or take $CLAUDE_PROJECT_DIR off its start first."
-    for each in checkup.traced:
-        tests = [test for test in each.trace.comparisons if _is_path(test.field)]
-        for test in tests:
-            name = _relative_name(test)
-            # A hook that also tests for the absolute form has only one test too many.
-            if name and not any(
-                re.search(rf"[/*]{re.escape(name)}", other.text) for other in tests if other != test
-            ):
-                pattern = shortened(test.text)
-                message = f"{test.field[-1]} is always an absolute path, so it never matches {pattern}."
-                yield Finding(each.at(test.position), message, remedy, evidence=pattern)
-                break
-
-
-def _is_path(field: FieldPath) -> bool:
-    return len(field) == 2 and field[0] == "tool_input" and field[1] in PATH_FIELDS.values()
-
-
-def _relative_name(test: Comparison) -> str | None:
-    """The file or folder that a test expects at the very start of the path."""
-    text = test.text
-    if test.how == "regex":
-        if (
-            not text.startswith("^")
-            or "|" in re.sub(r"\([^()]*\)", "", text)
-            or re.match(r"\^\(?[.\[]", text)
-        ):
-            return None
-        text = text.lstrip("^(").replace("\\.", ".")
-    found = re.match(r"\.?[A-Za-z_][\w-]*", text)
-    looks_like_a_path = re.search("[./]", text) and ":" not in text
-    return found[0] if found and looks_like_a_path else None
 
 
 def _users_of_scripts(checkup: Checkup) -> dict[Path, list[Hook]]:

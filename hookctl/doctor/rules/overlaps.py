@@ -6,10 +6,12 @@ from functools import cache
 
 from hookctl.claude.dead_matchers import matcher_values
 from hookctl.claude.duplicates import identity, replacements
+from hookctl.claude.events import EVENTS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names, matches, matches_everything
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on, in_background, is_gate, position_of
+from hookctl.doctor.verdicts import can_block
 from hookctl.findings import Finding
 
 _MAX_COMPARED = 20  # Keeps a file of near-copies linear.
@@ -73,6 +75,7 @@ def _work(each: Traced) -> list[Hashable]:
 
 
 def racing_writers(checkup: Checkup) -> Iterator[Finding]:
+    yield from _commits_unchecked(checkup)
     after_calls = (each for each in checkup.traced if each.hook.event == "PostToolUse")
     for earlier, later in _pairs([e for e in after_calls if fires_on(e.hook, "Edit", "Write")], _rewritten):
         one, other = (set(re.findall(_CHOSEN_ENDING, hook.text)) for hook in (earlier, later))
@@ -81,6 +84,20 @@ def racing_writers(checkup: Checkup) -> Iterator[Finding]:
             yield Finding(
                 position_of(later, "command"), message, "Run both from one handler, joined with &&."
             )
+
+
+def _commits_unchecked(checkup: Checkup) -> Iterator[Finding]:
+    """Hooks of one event start together, whatever their order in the file."""
+    stops = [each for each in checkup.traced if EVENTS[each.hook.event].loops and each.hook.runs]
+    checks = [each for each in stops if can_block(each.trace)][:_MAX_COMPARED]
+    for each in stops:
+        steps = (step.command for step in each.trace.steps if step.command.name == "git")
+        if not any({"commit", "push"} & {*command.arguments[:3]} for command in steps):
+            continue
+        others = (check.hook for check in checks if check is not each and check.hook.event == each.hook.event)
+        if check := next(others, None):
+            message = f"This commits or pushes without waiting for the check at {_place(check)}."
+            yield Finding(each.at(None), message, "Run both from one handler, joined with &&.")
 
 
 def _rewritten(each: Traced) -> Iterator[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hookctl.claude.covering import Coverage
 from hookctl.claude.dead_rules import DeadRule
 from hookctl.claude.permissions.patterns import command_fits, is_exact, prefix_of
-from hookctl.claude.permissions.rules import PermissionRule
+from hookctl.claude.permissions.rules import PermissionRule, parse_rule
 from hookctl.doctor.checkup import Checkup
 from hookctl.doctor.permission_lists import rule_position, spelled_out
 from hookctl.files.values import as_list, value_at
@@ -23,6 +23,11 @@ _OTHER_SPELLINGS = {
     "--no-verify": "-n",
 }
 _OPTIONS_GO_ANYWHERE = ("git", "gh", "npm", "pnpm", "yarn", "cargo", "kubectl", "helm", "aws", "curl")
+# Words that are no command without a colon and a name.
+_FAMILIES = (
+    r"firebase (emulators|functions|firestore|hosting|projects|auth|database)"
+    r"|(\S+ )*(artisan (make|cache|config|route|queue)|\S*(rails|rake) db|\S*bin/console (doctrine|make))"
+)
 _GUARD_OF_PROGRAM = {"rm": "rm-guard", "git": "git-guard"}
 
 
@@ -30,6 +35,7 @@ def dead_permission(checkup: Checkup) -> Iterator[Finding]:
     for rule, dead in checkup.permissions.dead.items():
         if not checkup.permissions.has_working_twin(rule):
             yield _dead(rule, dead)
+    yield from _dead_families(checkup)
     yield from _overruled_allows(checkup)
     yield from _overruled_denies(checkup)
     yield from _dead_directories(checkup)
@@ -44,6 +50,27 @@ def _dead(rule: PermissionRule, dead: DeadRule) -> Finding:
         return Finding(rule_position(rule), message, dead.remedy, evidence=name, severity="warning")
     fix = ReplaceItem(rule.pointer, dead.repaired) if dead.repaired else None
     return Finding(rule_position(rule), message, dead.remedy, fix, name)
+
+
+def _dead_families(checkup: Checkup) -> Iterator[Finding]:
+    """`npm run db:*` looks as if it covered `db:seed`, but `:*` stands for a space and more."""
+    for rule in checkup.permissions.rules:
+        if rule.tool != "Bash" or not rule.pattern.endswith(":*") or rule.scope not in ("project", "local"):
+            continue
+        start = rule.pattern.removesuffix(":*")
+        if not re.fullmatch(_FAMILIES, start) and not _is_only_a_family(checkup, start):
+            continue
+        meant = f"Bash({start}*)"
+        problem = f"does not cover {shortened(start)}:NAME, since :* stands for a space and more"
+        if not any(checkup.permissions.list_of(rule).covering(parse_rule(meant, rule.decision, rule.scope))):
+            yield _dead(rule, DeadRule(problem, f"Write {shortened(meant)}.", certain=False))
+
+
+def _is_only_a_family(checkup: Checkup, start: str) -> bool:
+    found = re.fullmatch(r"((npm|pnpm|yarn|bun) run|pnpm|yarn) (?P<name>[\w:-]+)", start)
+    if not found or found["name"] in checkup.package_scripts:
+        return False
+    return any(script.startswith(found["name"] + ":") for script in checkup.package_scripts)
 
 
 def _overruled_allows(checkup: Checkup) -> Iterator[Finding]:

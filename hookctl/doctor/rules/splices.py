@@ -82,7 +82,8 @@ def _many_lines_from(command: Command, hops: int = 0) -> str | None:
         sources = [*command.stdin.commands, *(source for word in words for source in word.sources)]
         return next(filter(None, (_many_lines_from(source, hops + 1) for source in sources)), None)
     is_listing = command.name == "git" and re.match(r"git (status|diff|log(?!.* -(n ?)?1\b))", line)
-    return shortened(line, 40) if is_listing or is_a_check(line) else None
+    is_a_build = command.name in ("mvn", "mvnw", "gradle", "gradlew") and "-v" not in line
+    return shortened(line, 40) if is_listing or is_a_build or is_a_check(line) else None
 
 
 def _is_free_text(hook: Hook, field: FieldPath) -> bool:

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from hookctl.analysis.trace import ProgramStart
 from hookctl.doctor.checkup import Checkup, Traced
-from hookctl.files.document import read_json
-from hookctl.files.values import as_object
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import is_known
 
@@ -29,8 +27,7 @@ def _missing(checkup: Checkup, each: Traced, step: ProgramStart) -> Iterator[Fin
         return
     if command.name == "npm" and words[:1] == ["run"] and not each.trace.mentions("package.json"):
         name = next((word for word in words[1:] if not word.startswith("-")), "")
-        manifest = read_json(site.tree, site.start / "package.json")
-        scripts = as_object(manifest and as_object(manifest.value).get("scripts"))
+        scripts = checkup.package_scripts
         if (
             name
             and scripts

@@ -4,24 +4,30 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
+from pathlib import Path
 
 from hookctl.analysis.shell.known import BUILTINS, PLUMBING
 from hookctl.analysis.trace import Output, ProgramStart, Trace
-from hookctl.claude.events import EVENTS
+from hookctl.claude.events import EVENTS, MAX_CONTEXT
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import in_background, is_gate, is_installed_program
 from hookctl.doctor.rules.exit_codes import is_a_check, lost_to_a_pipe
-from hookctl.doctor.rules.guards import asks_for_a_fix, is_a_mishap
+from hookctl.doctor.rules.guards import asks_for_a_fix, is_a_mishap, tells_of_a_mishap
 from hookctl.doctor.verdicts import (
     blocking_exits,
     is_refusal,
     json_outputs,
 )
+from hookctl.files.tree import TooLarge, Unreadable
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import UNKNOWN, is_known
 
 _COLOUR = r"\x1b\[[\d;]*m"
 _REPORTS_A_CHECK = r"(?i:(lint|format|compil|type.?check|\btests?\b|\bbuild\b).{0,30}\b(failed|errors)\b)"
+_REPORTS_A_FAULT = (
+    r"(?i:\b(syntax|type|typescript|lint\w*) errors?\b|\bmismatch|\bviolations?\b|reminder"
+    r"|\b(error|issue|problem)(s|\(s\)) (found|detected)|\bfound .{0,12}\b(errors|issues|problems))"
+)
 _ADDRESSES_A_READER = (
     r"(?i)^\W*(\[[\w -]+\] )?(warn|remember|caution|important|note:|tip:)|reminder|[⚠🚨💡]"
     r"|\b(action|intervention) (is )?(required|needed)"
@@ -35,6 +41,7 @@ _COUNTS_FAILURES = (
 _BUILD_WRAPPERS = ("gradlew", "mvnw")
 # A linter that fixes what it can still reports the rest, unless it is told not to.
 _REPORTS_NOTHING = r" --(version|fix-only|exit-zero)"
+_TAKES_A_PART = r"cat [^\n|]*\| *(?!jq)\w|\.(slice|substr|split|match|include)|\w\[-?\w*:|\bre\.|readlines"
 _WAYS_TO_TELL = r"exit\W+2\b|return 2\b|[dD]ecision|additionalContext|systemMessage"
 
 
@@ -42,10 +49,35 @@ def unheard_output(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         if each.hook.fields.get("asyncRewake"):
             continue
+        yield from islice(_too_long(checkup, each), 1)
         yield from islice(_shown_to_the_user(each), 1)
         if not any(map(_tells, json_outputs(each.trace))):
             yield from islice(chain(_told_with_1(each), _unheard_check(each)), 1)
             yield from islice(_unheard_text(each), 1)
+
+
+def _too_long(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """One of the project's documents, given to Claude whole."""
+    trace = each.trace
+    if not EVENTS[each.hook.event].stdout_is_context or not any(UNKNOWN in o.text for o in trace.outputs):
+        return
+    printed = {step.position for step in trace.steps if step.command.name == "cat"}
+    for use in (use for use in trace.file_reads if use.path.endswith(".md") and is_known(use.path)):
+        if (trace.shells[1:] and use.position not in printed) or any(
+            re.search(_TAKES_A_PART, text) for text in trace.texts
+        ):
+            continue
+        if _is_past_the_limit(checkup, path := Path(use.path)):
+            message = f"{shortened(path.name)} has over {MAX_CONTEXT:,} characters, so Claude gets a preview."
+            yield Finding(each.at(use.position), message, "Print less, or import it in CLAUDE.md with @.")
+
+
+def _is_past_the_limit(checkup: Checkup, path: Path) -> bool:
+    try:
+        data = checkup.site.tree.read(path, 4 * MAX_CONTEXT) or b""
+    except Unreadable as error:
+        return isinstance(error, TooLarge)
+    return len(data.decode(errors="replace")) > MAX_CONTEXT
 
 
 def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
@@ -164,7 +196,9 @@ def _unheard(each: Traced) -> Output | None:
 
 
 def _is_about_an_error(output: Output) -> bool:
-    return any(arm.kind == "error" for arm in output.arms)
+    """The hook's own. A checker that finds something also throws, and what is caught then is its report."""
+    is_caught = any(arm.kind == "error" for arm in output.arms)
+    return is_caught and (tells_of_a_mishap(output) or not re.search(_REPORTS_A_FAULT, output.text[:200]))
 
 
 def _is_telling(each: Traced, output: Output, lines_in_branch: int) -> bool:
@@ -175,7 +209,8 @@ def _is_telling(each: Traced, output: Output, lines_in_branch: int) -> bool:
     if not EVENTS[each.hook.event].has_tool and not EVENTS[each.hook.event].loops:
         return bool(re.search(r"(?i)\bfound (issues|problems)|\bwarnings\b", text))
     is_a_notice = output.arms and (text.strip().count("\n") or lines_in_branch > 2) and not output.file
-    return bool(is_a_notice or re.search(f"{_REPORTS_A_CHECK}|{_INSTRUCTS}", text[:200]))
+    is_a_report = output.arms and re.search(_REPORTS_A_FAULT, text) and not re.search(r"(?i)\b(no|0) ", text)
+    return bool(is_a_notice or is_a_report or re.search(f"{_REPORTS_A_CHECK}|{_INSTRUCTS}", text[:200]))
 
 
 def _is_a_sentence(output: Output) -> bool:

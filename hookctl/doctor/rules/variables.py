@@ -24,8 +24,10 @@ _INVENTED_IN_A_COMMAND = (
     r"|(HOOK_|STDIN_)?(INPUT|JSON|PAYLOAD)|HOOK_EVENT\w*"
     r"|CLAUDE_(?!CODE_|PLUGIN_OPTION_)(?!\w*(TOKEN|KEY|SECRET|URL|WEBHOOK|TOPIC|DEBUG|LOG\w*)$)\w+"
 )
+# A user's own shell may well set one of these.
+_GUESSED_ROOT = r"(PROJECT|REPO|WORKSPACE)_(DIR|ROOT|PATH|FOLDER)|workspace(Folder|Root)"
 _PLACEHOLDER = r"\$\{tool_input\.[\w.]+\}|(?<!\$)\{\{ ?(tool|file|path|command|prompt)[\w.]* ?\}\}"
-_FOLDER = r"PROJ|WORK|CWD|_DIR|ROOT"
+_FOLDER = r"PROJ|REPO_|WORK|workspace|CWD|_DIR|ROOT"
 
 
 def unknown_variable(checkup: Checkup) -> Iterator[Finding]:
@@ -40,7 +42,8 @@ def unknown_variable(checkup: Checkup) -> Iterator[Finding]:
             ):
                 reported.add(variable.text)
                 # A script may get it from its user's own shell, or be ready to do without.
-                severity = error_if(not variable.position and not variable.optional and has_no_fallback(each))
+                is_open = variable.position or variable.optional or re.fullmatch(_GUESSED_ROOT, variable.text)
+                severity = error_if(not is_open and has_no_fallback(each))
                 yield Finding(
                     each.at(variable.position), *problem, evidence=f"${variable.text}", severity=severity
                 )
@@ -77,7 +80,8 @@ def _unset(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding
         )
     if variable.optional and (has_it or re.search(_FOLDER, name)):
         return None  # One source among several, or one with a default that will do.
-    guessed = not variable.position and not variable.optional and re.fullmatch(_INVENTED_IN_A_COMMAND, name)
+    is_in_command = not variable.position and not variable.optional
+    guessed = is_in_command and re.fullmatch(f"{_INVENTED_IN_A_COMMAND}|{_GUESSED_ROOT}", name)
     if not (guessed or re.fullmatch(_INVENTED, name)) or _is_assigned(each, variable):
         return None
     folders = 'The project is "$CLAUDE_PROJECT_DIR"; a plugin or skill is "$CLAUDE_PLUGIN_ROOT".'
