@@ -1,0 +1,223 @@
+"""Slips in what a hook answers."""
+
+from tests.doctor.building import GUARD
+from tests.doctor.mistakes import BASH, EDITED, EDITS, READS_COMMAND
+from tests.doctor.pairs.building import LOADS, PATH, REFUSE, inline, pair
+
+pair("approves-the-rest", BASH, "sh", GUARD + "\n<>", """echo '{"decision": "approve"}'""", "exit 0")
+pair("silent-block", EDITED, "sh", 'if ! pytest one.py<>; then echo "See above" >&2; exit 2; fi', "", " >&2")
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    'if ! out=$(make lint); then echo "$out"<>; echo "Lint failed" >&2; exit 2; fi',
+    "",
+    " >&2",
+)
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    """make lint >&2 || echo '{"decision": "block", "<>": "Lint fails"}'""",
+    "message",
+    "reason",
+)
+pair("invalid-answer", "SessionStart", "sh", "echo '<>'", '{"sprint": "Payments"}', "The sprint is Payments")
+pair(
+    "invalid-answer",
+    EDITED,
+    "sh",
+    """echo '{"continue": true, "<>": "It is formatted"}'""",
+    "hook_feedback",
+    "systemMessage",
+)
+pair(
+    "guard-cannot-block",
+    BASH,
+    "sh",
+    READS_COMMAND + "if [[ $c == *helm* ]]; then echo '<>'; fi",
+    '{"continue": false}',
+    '{"decision": "block", "reason": "No"}',
+)
+pair(
+    "guard-cannot-block",
+    "SessionEnd",
+    "sh",
+    'if git status -s | grep -q .; then echo "<>" >&2; exit 1; fi',
+    "BLOCKED: commit first",
+    "Uncommitted files",
+)
+pair("unheard-output", EDITED, "sh", "pytest -q <>", "| tail", ">&2 || exit 2", **{"async": True})
+pair(
+    "unheard-output",
+    BASH,
+    "sh",
+    READS_COMMAND + 'if [[ $c == *helm* ]]; then echo "WARNING: this is live"<>; exit 1; fi',
+    "",
+    " >&2",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    PATH + 'if grep -q TODO "$f"; then echo "$f has a TODO" >&2; exit <>; fi',
+    "1",
+    "2",
+)
+pair(
+    "unheard-output",
+    "UserPromptSubmit",
+    "sh",
+    "echo '<>'",
+    '{"systemMessage": "Read STYLE.md before responding."}',
+    "Read STYLE.md before responding.",
+)
+pair("unheard-output", "SessionStart", "sh", 'echo "On branch $(git branch --show-current)"<>', " >&2", "")
+pair(
+    "guard-cannot-block",
+    BASH,
+    "py",
+    LOADS
+    + 'try:\n    if "helm" in str(event):\n'
+    + '        print("No", file=sys.stderr)\n        sys.exit(2)\nexcept<>:\n    pass',
+    "",
+    " Exception",
+)
+pair(
+    "guard-cannot-block",
+    "Setup",
+    "sh",
+    "<>make test | tail\nif [ $? -eq 0 ]; then date >/dev/null; fi",
+    "",
+    "set -o pipefail\n",
+)
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    'pytest one.py<>\nstatus=$?\nif [ $status -ne 0 ]; then echo "Tests fail" >&2; exit 2; fi',
+    "",
+    " >&2",
+)
+pair(
+    "stop-loop",
+    "Stop",
+    "sh",
+    "claude -p<> 'Update the docs' >/dev/null",
+    "",
+    " --bare",
+    {"bin/claude": "#!/bin/sh\n"},
+)
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    PATH + 'eslint "$f" <> || { echo "Errors in $f" >&2; exit 2; }',
+    "2>&1",
+    ">&2",
+)
+pair("worktree-path", "WorktreeCreate", "sh", 'echo "<>"', "Nothing to set up", "/tmp/my tree")
+pair(
+    "invalid-answer",
+    EDITS,
+    "sh",
+    """echo '{"decision": "block", "reason": "Not here."<>}'""",
+    ', "additionalContext": "Make a worktree."',
+    "",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    '[ -d node_modules ] || { echo "<>"; exit 0; }\nnpx eslint . >&2 || exit 2',
+    "Nothing is installed; run 'npm ci'",
+    "skipped",
+)
+pair("worktree-path", "WorktreeCreate", "sh", "echo '<>'", "{}", "/tmp/tree")
+pair(
+    "invalid-answer",
+    EDITED,
+    "sh",
+    PATH + """printf '{"systemMessage": "Saved %s<>It is new."}' "$f\"""",
+    r"\n",
+    ". ",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    "errors=($(ls))\nif [ ${#errors[@]} -gt 0 ]; then <>; fi",
+    "exit 1",
+    REFUSE,
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "sh",
+    'date >> /tmp/edits\nif [ "$(wc -l < /tmp/edits)" -gt 9 ]; then\n'
+    '{ echo "That was ten edits."; echo "It is a big change."; echo "A subagent is better."; } <>\nfi',
+    "",
+    ">&2; exit 2",
+)
+pair(
+    "invalid-answer",
+    "SessionStart",
+    "js",
+    "console.log(JSON.stringify({hookSpecificOutput: <>}))",
+    '"Use pnpm"',
+    '{hookEventName: "SessionStart", additionalContext: "Use pnpm"}',
+)
+pair(
+    "guard-cannot-block",
+    EDITED,
+    "sh",
+    "echo '<>'",
+    '{"decision": "block", "reason": "It is too long"}',
+    '{"systemMessage": "It is too long"}',
+    **{"async": True},
+)
+pair(
+    "guard-cannot-block",
+    "Stop",
+    "sh",
+    'if [ "$CLAUDE_PROJECT_DIR" = "$HOME" ]; then echo "Refusing to <>" >&2; exit 1; fi',
+    "let this turn end",
+    "use the home folder",
+)
+pair(
+    "silent-block",
+    BASH,
+    "sh",
+    READS_COMMAND
+    + 'if ! command -v node >/dev/null; then echo "node is not installed" >&2; fi\n'
+    + 'if [[ $c == *sudo* ]]; then echo "Not here" <>; exit 2; fi',
+    "",
+    ">&2",
+)
+pair(
+    "unheard-output",
+    EDITED,
+    "js",
+    'try { require("child_process").execSync("node -c app.js") }\n'
+    'catch { console.error("There is a syntax error in app.js"); <> }',
+    "",
+    "process.exit(2)",
+)
+inline(
+    "unheard-output",
+    "SessionStart",
+    'cat "$CLAUDE_PROJECT_DIR"/<>.md',
+    "long",
+    "short",
+    {"project/long.md": "é " * 5001, "project/short.md": "é " * 4999},
+)
+pair(
+    "approves-the-rest",
+    BASH,
+    "sh",
+    READS_COMMAND
+    + """[[ $c == *cmake* ]] || exit 0\necho '{"hookSpecificOutput": {"hookEventName": "PreToolUse", """
+    + """<>"additionalContext": "There is a build script"}}'""",
+    '"permissionDecision": "allow", ',
+    "",
+)

@@ -1,0 +1,325 @@
+"""Slips in how a hook reads and tests its event."""
+
+from tests.doctor.building import hook, script
+from tests.doctor.mistakes import BASH, EDITED, EDITS, READS_COMMAND
+from tests.doctor.pairs.building import BY_PYTHON, BY_SED, LOADS, PAIRS, PATH, RAN, REFUSE, inline, pair
+
+pair(
+    "dead-test",
+    "Stop",
+    "sh",
+    "if <>; then date >/dev/null; fi",
+    '[ -f ".mocharc*" ]',
+    'compgen -G ".mocharc*"',
+)
+pair(
+    "dead-test",
+    EDITS,
+    "sh",
+    PATH
+    + 'keys=("*.p12" id_ecdsa)\nfor k in "${keys[@]}"; do [[ $f == <> ]] && '
+    + REFUSE
+    + "; done\nexit 0",
+    '*"$k"*',
+    "*$k*",
+)
+pair(
+    "dead-test",
+    EDITED,
+    "sh",
+    PATH + 'n=$(grep -c SPDX "$f" || <>)\nif [ "$n" -eq 0 ]; then ' + REFUSE + "; fi",
+    "echo 0",
+    "true",
+)
+pair(
+    "dead-test",
+    BASH,
+    "sh",
+    'bad=0\n<>\nif [ "$bad" = 1 ]; then ' + REFUSE + "; fi",
+    "ls | while read -r x; do bad=1; done",
+    "while read -r x; do bad=1; done < <(ls)",
+)
+pair(
+    "dead-test",
+    "PreToolUse:Task",
+    "py",
+    LOADS + 'if event["tool_name"] == "<>":\n    print("No", file=sys.stderr)\n    sys.exit(2)',
+    "Task",
+    "Agent",
+)
+pair(
+    "dead-test",
+    RAN,
+    "sh",
+    "if jq -r .tool_response.stdout | grep -q '<>'; then date >/dev/null; fi",
+    "BUILD FAILED",
+    "deprecated",
+)
+pair(
+    "relative-match",
+    EDITS,
+    "sh",
+    BY_PYTHON + 'case "$f" in <>) ' + REFUSE + ";; esac",
+    "vendor/*",
+    '"$CLAUDE_PROJECT_DIR"/vendor/*|vendor/*',
+)
+pair(
+    "relative-match",
+    EDITS,
+    "sh",
+    BY_SED + 'g="${f//\\\\//}"\nif [[ $g == <> ]]; then ' + REFUSE + "; fi",
+    "vendor/*",
+    "*/vendor/*",
+)
+pair(
+    "relative-match",
+    EDITS,
+    "sh",
+    PATH
+    + 'names=("*.p12" "Cargo.lock")\nfor n in "${names[@]}"; do echo "$f" | grep -qE "<>${n//\\*/.*}$" && '
+    + REFUSE
+    + "; done\nexit 0",
+    "^",
+    "/",
+)
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    READS_COMMAND + "bad=('<>')\nfor p in \"${bad[@]}\"; do [[ $c =~ $p ]] && " + REFUSE + "; done\nexit 0",
+    "boom() { boom",
+    r"boom\(\) \{ boom",
+)
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    READS_COMMAND + """if echo "$c" | grep -q '<>'; then """ + REFUSE + "; fi",
+    r"enum.*\{",
+    "enum.*{",
+)
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    "c=$(<>)\nif [[ $c == *helm* ]]; then " + REFUSE + "; fi",
+    """grep -o '"command":"[^"]*"'""",
+    "jq -r .tool_input.command",
+)
+pair(
+    "echoed-json",
+    BASH,
+    "sh",
+    '#!/bin/sh\nevent=$(cat)\nif <> "$event" | jq -r .tool_input.command | grep -q helm; then '
+    + REFUSE
+    + "; fi",
+    "echo",
+    "printf %s",
+)
+pair(
+    "guard-gap",
+    "PreToolUse:Bash|PowerShell|Monitor",
+    "sh",
+    READS_COMMAND + """if echo "$c" | grep -qE '<>git commit'; then """ + REFUSE + "; fi",
+    "^",
+    "",
+)
+pair(
+    "guard-gap",
+    "PreToolUse:Bash|PowerShell|Monitor",
+    "sh",
+    READS_COMMAND + "if [[ $c == *commit* ]] && git diff <> | grep -q FIXME; then " + REFUSE + "; fi",
+    "--cached",
+    "HEAD",
+)
+pair(
+    "spliced-input",
+    EDITED,
+    "sh",
+    "out=$(pytest one.py) || <>",
+    """echo "{\\"decision\\": \\"block\\", \\"reason\\": \\"$out\\"}\"""",
+    """jq -n --arg r "$out" '{decision: "block", reason: $r}'""",
+)
+inline(
+    "spliced-input",
+    EDITED,
+    "jq -r .tool_input.file_path | xargs -I{} <>",
+    """sh -c 'gofmt -w "{}"'""",
+    "gofmt -w {}",
+    {"bin/gofmt": "#!/bin/sh\n"},
+)
+pair(
+    "unknown-variable",
+    BASH,
+    "sh",
+    'event=$(cat)\nTOOL_NAME=<>\n[ "$TOOL_NAME" = Bash ] || exit 0',
+    '"${TOOL_NAME:-}"',
+    '$(echo "$event" | jq -r .tool_name)',
+)
+pair(
+    "wrong-input-field",
+    "PreToolUse:Edit",
+    "py",
+    LOADS
+    + 'print(event["tool_input"]["file_path"], event["tool_input"].get("<>"), file=open("/tmp/log", "a"))',
+    "new_text",
+    "new_string",
+)
+pair("wrong-input-field", BASH, "sh", 'event=<>\njq -n --arg e "$event" {}', '"$1"', "$(cat)")
+pair(
+    "dead-test",
+    BASH,
+    "sh",
+    READS_COMMAND + 'if <>; then exit 0; fi\necho "To go on: ANYWAY=1 git push" >&2\nexit 2',
+    '[ -n "$ANYWAY" ]',
+    '[ -n "$ANYWAY" ] || [[ $c == *ANYWAY=1* ]]',
+)
+pair("wrong-input-field", EDITED, "sh", 'echo "${1:-<>}" >> /tmp/log', "unknown", "fast")
+pair(
+    "dead-test",
+    "Stop",
+    "sh",
+    "if grep -q '<>'; then exit 0; fi\nmake check >&2 || exit 2",
+    '"stop_hook_active"',
+    '"stop_hook_active": *true',
+)
+pair(
+    "dead-test",
+    "Stop",
+    "py",
+    LOADS + "if <>:\n    sys.exit(0)\nprint('Run the tests', file=sys.stderr)\nsys.exit(2)",
+    "'stop_hook_active' in event",
+    "event['stop_hook_active']",
+)
+pair(
+    "dead-test",
+    "UserPromptSubmit",
+    "sh",
+    'seen="/tmp/greeted-<>"\nif [ ! -f "$seen" ]; then touch "$seen"; echo "Read the plan"; fi',
+    "$$",
+    "$(jq -r .session_id)",
+)
+pair("broken-pattern", EDITED, "sh", PATH + """awk '/<>/ { n++ } END { exit n }' "$f\"""", r"end\b", "end$")
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    "jq -r .tool_input.command | grep -qE 'push.*--force<>' && " + REFUSE + "\nexit 0",
+    "[^-]",
+    "([^-]|$)",
+)
+pair(
+    "wide-guard",
+    BASH,
+    "sh",
+    READS_COMMAND + """if echo "$c" | grep -qE 'git push.*<>'; then """ + REFUSE + "; fi",
+    "-f",
+    " -f( |$)",
+)
+pair(
+    "wide-guard",
+    BASH,
+    "py",
+    LOADS
+    + 'for text in ("mkfs", "<>"):\n    if text in event["tool_input"]["command"]:\n'
+    + '        print("Not here", file=sys.stderr)\n        sys.exit(2)',
+    "rm -rf /",
+    "rm -rf",
+)
+pair(
+    "wide-guard",
+    EDITS,
+    "sh",
+    PATH + "<>\nif [[ $f == *.env* ]]; then " + REFUSE + "; fi",
+    "",
+    "[[ $f == *.example ]] && exit 0",
+    {"project/.env.example": ""},
+)
+pair(
+    "dead-test",
+    EDITS,
+    "py",
+    LOADS + 'if "<>" in event["tool_input"]["file_path"]:\n    print("No", file=sys.stderr)\n    sys.exit(2)',
+    "*.p12",
+    ".p12",
+)
+pair(
+    "dead-test",
+    "Stop",
+    "sh",
+    'if [ <> "$CLAUDE_PROJECT_DIR/tidy.sh" ]; then sh "$CLAUDE_PROJECT_DIR/tidy.sh"; fi',
+    "-x",
+    "-f",
+    {"project/tidy.sh": "true\n"},
+)
+pair(
+    "dead-test",
+    "PostToolUse",
+    "py",
+    LOADS + 'if event["tool_name"] == "<>":\n    open("/tmp/calls", "a").write("An Agent has run")',
+    "Task",
+    "Agent",
+)
+inline("unknown-variable", "Stop", 'cd "$<>" && date', "PROJECT_ROOT", "CLAUDE_PROJECT_DIR")
+pair(
+    "guard-gap",
+    "PreToolUse:Bash|PowerShell|Monitor",
+    "py",
+    LOADS
+    + 'import re\nif "git commit" in (line := event["tool_input"]["command"]):\n'
+    + """    <>\n    found = re.search(r'-m +"([^"]+)"', line)\n"""
+    + '    if found and ":" not in found[1]:\n        print("Name a scope", file=sys.stderr)\n'
+    + "        sys.exit(2)",
+    "pass",
+    """if "<<'EOF'" in line: sys.exit(0)""",
+)
+pair(
+    "guard-gap",
+    "Stop",
+    "sh",
+    'jq -e .stop_hook_active >/dev/null && exit 0\n[ -z "$(<>)" ] && exit 0\npytest >&2 || exit 2',
+    "git diff --name-only HEAD",
+    "git status --porcelain",
+)
+PAIRS.append(("guard-gap", *(hook(f"PostToolUse:{on}", "black -q app.py") for on in ("Write", "Write|Edit"))))
+pair(
+    "relative-match",
+    EDITED,
+    "sh",
+    PATH + 'prettier --write "<>$f"',
+    "$CLAUDE_PROJECT_DIR/",
+    "",
+)
+pair(
+    "wrong-input-field",
+    "Stop",
+    "py",
+    "import json, sys\ntext = sys.stdin.read()\n<>\n"
+    'open("/tmp/calls", "w").write(str(text.count("tool_use")))',
+    "",
+    'text = open(json.loads(text)["transcript_path"]).read()',
+)
+pair(
+    "spliced-input",
+    "UserPromptSubmit",
+    "sh",
+    "p=$(jq -r .prompt)\nif [[ $p =~ ^note:(<>)$ ]]; then\nn=${BASH_REMATCH[1]}\n"
+    """printf '{"decision": "block", "reason": "Noted %s"}' "$n"\nfi""",
+    ".+",
+    "[0-9]+",
+)
+PAIRS.append(
+    (
+        "unknown-variable",
+        script(EDITED, "py", 'import os\nos.environ["CLAUDE_FILE_PATHS"]', r"python3 .claude\hooks\check.py"),
+        script(EDITED, "py", 'import os\nos.environ["HOME"]'),
+    )
+)
+pair(
+    "wide-guard",
+    BASH,
+    "sh",
+    READS_COMMAND + r"if [[ $c =~ rm\ -rf\ /<> ]]; then " + REFUSE + "; fi",
+    "",
+    r"($|\ )",
+)

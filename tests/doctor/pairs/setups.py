@@ -1,0 +1,165 @@
+"""Slips in settings, paths and programs."""
+
+from tests.doctor.building import HOOKS, PROJECT, hook, rules, settings
+from tests.doctor.mistakes import BASH, EDITED, READS_COMMAND
+from tests.doctor.pairs.building import APP, LOADS, PAIRS, inline, pair
+
+pair(
+    "run-message",
+    BASH,
+    "sh",
+    READS_COMMAND + 'if [[ $c == *helm* ]]; then echo "Do not use <> here" >&2; exit 2; fi',
+    "`helm uninstall`",
+    r"\`helm uninstall\`",
+)
+pair("macos-only", "Stop", "sh", "<> /tmp/state", "sed -i '' s/a/b/", "sed -i.bak s/a/b/")
+pair("linux-only", "Stop", "sh", "age=$(<>)", "stat -c %Y /tmp", "stat -c %Y /tmp || stat -f %m /tmp")
+pair(
+    "relative-path",
+    "Stop",
+    "sh",
+    "date >> <>docs/log.txt",
+    "",
+    '"$CLAUDE_PROJECT_DIR"/',
+    {"project/docs/log.txt": ""},
+)
+pair(
+    "relative-path",
+    "Stop",
+    "sh",
+    'here=<>\ndate >> "$here/docs/log.txt"',
+    "$(jq -r .cwd)",
+    "$CLAUDE_PROJECT_DIR",
+    {"project/docs/log.txt": ""},
+)
+pair("machine-path", "Stop", "sh", 'ROOT=<>/shop\ndate >> "$ROOT/log"', "/Users/someone", "$HOME")
+pair("missing-script", "Setup", "sh", "npm run <>", "lint:all", "lint", APP)
+pair("missing-script", "Setup", "sh", "npx tsc --noEmit<>", "", " -p web", APP)
+pair(
+    "missing-program",
+    "Stop",
+    "py",
+    '# /// script\n# dependencies = ["httpx"]\n# ///\n<>',
+    "import httpx",
+    "import json",
+)
+inline(
+    "unquoted-path",
+    "Stop",
+    "make -C <>",
+    "$(git rev-parse --show-toplevel)",
+    '"$(git rev-parse --show-toplevel)"',
+)
+PAIRS += [
+    ("dead-permission", rules(deny="Bash(dd if=:*)"), rules(deny="Bash(dd if=*)")),
+    ("dead-permission", rules(deny="Bash(wget)"), rules(deny="Bash(wget *)")),
+    (
+        "dead-permission",
+        rules(allow="Bash(curl http://localhost:*)"),
+        rules(allow="Bash(psql -h localhost:*)"),
+    ),
+    ("dead-permission", rules(allow="Edit(.claude/skills/**)"), rules(allow="Edit(.claude/agent-memory/**)")),
+    ("unknown-field", {PROJECT: {"settings": {"model": "opus"}}}, {PROJECT: {"model": "opus"}}),
+    (
+        "missing-script",
+        hook("Setup", r"pwsh -File 'tools\gone.ps1'") | {"bin/pwsh": "#!/bin/sh\n"},
+        hook("Setup", r"pwsh -File 'tools\ok.ps1'") | {"bin/pwsh": "#!/bin/sh\n", "project/tools/ok.ps1": ""},
+    ),
+    ("missing-script", hook("Setup", "tools/gone"), hook("Setup", "npx @biomejs/biome format")),
+    # What is wrong inside a hook is shown although its event is misspelled.
+    ("missing-script", hook("setup", f"{HOOKS}/gone.sh"), hook("Setup")),
+]
+pair(
+    "short-timeout",
+    "SessionEnd",
+    "sh",
+    "curl -m <> http://localhost/stop",
+    "120",
+    "1",
+    {"bin/curl": "#!/bin/sh\n"},
+)
+inline(
+    "machine-path",
+    "Setup",
+    'for d in <>/home/ci/app; do date >> "$d/log"; done',
+    "/tmp ",
+    '"$CLAUDE_PROJECT_DIR" ',
+)
+PAIRS += [
+    ("dead-permission", rules(deny="**/*.p12"), rules(deny="Edit(**/*.p12)")),
+    ("dead-permission", rules(deny="Bash(DROP TABLE*)"), rules(deny="Bash(*DROP TABLE*)")),
+    (
+        "unknown-field",
+        *(
+            {PROJECT: {"sandbox": {"network": {key: ["a.com"]}}}}
+            for key in ("allowedHosts", "allowedDomains")
+        ),
+    ),
+]
+PAIRS += [
+    (
+        "secret-in-settings",
+        *(rules(allow=f"Bash(curl https://example.com/{part}/{{{{TOKEN}}}})") for part in ("hook", "file")),
+    ),
+    (
+        "secret-in-settings",
+        *(
+            rules(allow=f"Bash(curl http://{host}/in -d password={{{{TOKEN}}}})")
+            for host in ("a.com", "localhost")
+        ),
+    ),
+]
+pair(
+    "macos-only",
+    "SessionStart",
+    "sh",
+    "changed=$(<>)",
+    "stat -f %m plan.md || stat -c %Y plan.md",
+    "stat -c %Y plan.md || stat -f %m plan.md",
+)
+COMMENTED = """{"hooks": {"Stop": [ // Ours
+{"hooks": [{"type": "command", "command": "true", "timeout": 30000},]}]}}"""
+PAIRS += [
+    ("dead-permission", rules(deny="mcp__hub__merge:*"), rules(deny="mcp__hub__merge")),
+    ("unknown-field", *({PROJECT: {"permissions": {key: ["Bash"]}}} for key in ("require_approval", "ask"))),
+    ("timeout-unit", {PROJECT: COMMENTED}, hook("Stop", "true", timeout=30)),
+    (
+        "unknown-field",
+        {PROJECT: {"hooks": {"PostToolUse": [{"matcher": "Edit", "command": "true", "on": "save"}]}}},
+        hook(EDITED, "true"),
+    ),
+]
+PAIRS.append(
+    (
+        "not-executable",
+        *(
+            hook("Stop", '"$CLAUDE_PROJECT_DIR"/a.sh')
+            | {"project/a.sh": start + "#!/bin/bash\ntrue\n", "sh": "chmod +x a.sh"}
+            for start in ("\n", "")
+        ),
+    )
+)
+pair(
+    "relative-path",
+    "Stop",
+    "py",
+    LOADS + 'import os\nproject_dir = <>\nopen(os.path.join(project_dir, "turns"), "a")',
+    'event["cwd"]',
+    'os.environ.get("CLAUDE_PROJECT_DIR") or event["cwd"]',
+)
+CHECK = "jq -e .stop_hook_active >/dev/null || pytest >&2 || exit 2"
+PAIRS.append(
+    (
+        "racing-writers",
+        {PROJECT: settings("Stop", CHECK, "git commit -qam Save")},
+        hook("Stop", f"{CHECK}; git commit -qam Save"),
+    )
+)
+SCRIPTS = {"project/package.json": {"scripts": {"db:seed": "true", "test": "true", "test:e2e": "true"}}}
+PAIRS.append(
+    (
+        "dead-permission",
+        *(rules(allow=text) | SCRIPTS for text in ("Bash(npm run db:*)", "Bash(npm run test:*)")),
+    )
+)
+PAIRS.append(("dead-permission", *(rules(ask=f"Bash(php artisan {word}:*)") for word in ("make", "migrate"))))
