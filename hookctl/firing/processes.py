@@ -2,12 +2,13 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
@@ -57,20 +58,24 @@ class _Process:
     def __init__(self, argv: Sequence[str], cwd: str, env: Mapping[str, str]) -> None:
         self._broken = ""
         self._start = time.perf_counter()
-        pipe = subprocess.PIPE
-        # As in Claude Code, a hook has a session of its own, and so no terminal.
-        self._child = subprocess.Popen(
-            argv, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, cwd=cwd, env=env, start_new_session=True
-        )
+        (stdin, self._stdin), (self._stdout, stdout), (self._stderr, stderr) = (_channel() for _ in range(3))
+        with stdin, stdout, stderr, ExitStack() as on_failure:
+            for stream in (self._stdin, self._stdout, self._stderr):
+                on_failure.enter_context(stream)
+            # As in Claude Code, a hook has a session of its own, and so no terminal.
+            self._child = subprocess.Popen(
+                argv, stdin=stdin, stdout=stdout, stderr=stderr, cwd=cwd, env=env, start_new_session=True
+            )
+            on_failure.pop_all()
 
     def finish(self, stdin: bytes, timeout: float) -> Reply:
         child, stdout, stderr = self._child, bytearray(), bytearray()
         timer = threading.Timer(min(timeout, threading.TIMEOUT_MAX), self.cut_off, [timed_out(timeout)])
         readers = [
             threading.Thread(target=self._read, args=streams)
-            for streams in ((child.stdout, stdout), (child.stderr, stderr))
+            for streams in ((self._stdout, stdout), (self._stderr, stderr))
         ]
-        for thread in (*readers, threading.Thread(target=_feed, args=(child.stdin, stdin)), timer):
+        for thread in (*readers, threading.Thread(target=_feed, args=(self._stdin, stdin)), timer):
             thread.daemon = True
             thread.start()
         code = child.wait()
@@ -94,6 +99,15 @@ class _Process:
                 if len(output) > OUTPUT_LIMIT:
                     self.cut_off(FLOODED)
                     break
+
+
+def _channel() -> tuple[IO[bytes], IO[bytes]]:
+    """An end to read and one to write. Claude Code uses sockets, which Linux cannot open as /dev/stdin."""
+    if sys.platform == "win32":
+        reader, writer = os.pipe()
+    else:
+        reader, writer = (end.detach() for end in socket.socketpair())
+    return open(reader, "rb", buffering=0), open(writer, "wb", buffering=0)
 
 
 def _feed(stream: IO[bytes], data: bytes) -> None:

@@ -56,6 +56,7 @@ _NEVER_STOP = {
     "in-a-list": printing([_DENY]),
     "log-lines": "echo '{\"a\":1}'; echo '{\"b\":1}'",
     "top-level-permission": printing({"permissionDecision": "deny"}),
+    "streams-by-name": "[ $(uname) = Linux ] && { cat /dev/stdin || echo >/dev/stderr; } && exit 2; exit 0",
     "async": command("exit 2", async_=True),
     "async-in-the-answer": printing({"async": True, **_DENY}),
 }
