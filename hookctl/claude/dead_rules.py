@@ -251,6 +251,8 @@ def _dead_domain(pattern: str) -> DeadRule | None:
 def _dead_name(tool: str, pattern: str, decision: str) -> DeadRule | None:
     if re.fullmatch(r"[\w-]+\*", pattern):
         return DeadRule("has a wildcard in a name, which never matches", "Give each name a rule of its own.")
+    if found := re.fullmatch(r"\w+=([\w-]+)", pattern):
+        return DeadRule("holds more than a name", f"Write {tool}({found[1]}).", certain=False)
     if tool != "Skill" and decision == "ask" and ":" not in pattern:
         return DeadRule("is never consulted: a subagent can only be denied by name", "Move it to deny.")
     return None

@@ -15,16 +15,16 @@ from hookctl.claude.hooks import Hook, Origin, numbered
 from hookctl.claude.invocation import Code, environment_of
 from hookctl.claude.keys import HELPER_COMMANDS
 from hookctl.claude.loader import Setup, hooks_of_layer
-from hookctl.claude.settings import judge
+from hookctl.claude.settings import Layer, judge
 from hookctl.doctor.computer import Computer
 from hookctl.doctor.hook_facts import event_meant_by, is_shared, position_of
 from hookctl.doctor.permission_lists import PermissionLists
 from hookctl.doctor.relocation import relocated
 from hookctl.doctor.repair import as_strict_json
-from hookctl.doctor.reshaping import handler_as_meant
+from hookctl.doctor.reshaping import handler_as_meant, listed_hooks
 from hookctl.errors import closest
 from hookctl.files.document import Position, read_json
-from hookctl.files.values import as_object
+from hookctl.files.values import Json, as_object
 from hookctl.install.git_status import conflicts_of
 from hookctl.install.inventory import is_ours, items_of
 from hookctl.install.targets import Target, targets_read
@@ -80,17 +80,27 @@ class Checkup:
         off = {plugin.root for plugin in self.setup.plugins if plugin.off}
         return [
             hook
-            for hook in map(_as_meant, [*self.setup.hooks, *self._behind_bad_json()])
+            for hook in map(_as_meant, [*self.setup.hooks, *self._unloaded_hooks()])
             if hook.event in EVENTS and hook.status != "disabled" and hook.origin.root not in off
             if hook.status != "invalid" or _well_formed(hook)
         ]
 
-    def _behind_bad_json(self) -> Iterator[Hook]:
-        """The hooks of a settings file that only comments or trailing commas spoil."""
-        for layer in self.setup.layers:
-            if layer.document.error and layer.document.text:
-                hooks = hooks_of_layer(judge(layer.scope, as_strict_json(layer.document)))
-                yield from (hook.stopped("invalid", layer.document.error.message) for hook in numbered(hooks))
+    @cached_property
+    def _lost_layers(self) -> list[Layer]:
+        """The settings files that Claude Code drops, read past their comments and trailing commas."""
+        lost = (layer for layer in self.setup.layers if layer.loss and layer.document.text)
+        return [
+            judge(layer.scope, as_strict_json(layer.document)) if layer.document.error else layer
+            for layer in lost
+        ]
+
+    def _unloaded_hooks(self) -> Iterator[Hook]:
+        """Those that the loader does not find: behind bad JSON, or in a list in place of an object."""
+        unparsed = {layer.document.path for layer in self.setup.layers if layer.document.error}
+        for layer in self._lost_layers:
+            found = layer.declarations if layer.document.path in unparsed else []
+            hooks = hooks_of_layer(layer._replace(declarations=[*found, *listed_hooks(layer.written)]))
+            yield from (hook.stopped("invalid", "file dropped") for hook in numbered(hooks))
 
     @cached_property
     def traced(self) -> list[Traced]:
@@ -140,7 +150,17 @@ class Checkup:
 
     @cached_property
     def permissions(self) -> PermissionLists:
-        return PermissionLists(self.setup)
+        return PermissionLists(self.setup, self.setup.layers)
+
+    @cached_property
+    def lost_permissions(self) -> PermissionLists:
+        """The rules that will count once their files are mended."""
+        skipped = [problem for problem in self.setup.problems if not problem.loses_file]
+        layers = [
+            layer._replace(problems=[problem for problem in skipped if problem.document is layer.document])
+            for layer in self._lost_layers
+        ]
+        return PermissionLists(self.setup, layers)
 
     @cached_property
     def conflicts(self) -> dict[Target, list[Position]]:
@@ -156,9 +176,18 @@ class Checkup:
         return set(self.site.tree.names(self.site.start))
 
     @cached_property
-    def package_scripts(self) -> set[str]:
+    def _package(self) -> Json:
         manifest = read_json(self.site.tree, self.site.start / "package.json")
-        return set(as_object(manifest and as_object(manifest.value).get("scripts")))
+        return as_object(manifest and manifest.value)
+
+    @cached_property
+    def package_scripts(self) -> set[str]:
+        return set(as_object(self._package.get("scripts")))
+
+    @cached_property
+    def package_versions(self) -> dict[str, str]:
+        tables = (as_object(self._package.get(key)) for key in ("dependencies", "devDependencies"))
+        return {name: str(version) for table in tables for name, version in table.items()}
 
     def is_tracked(self, path: Path) -> bool:
         return bool(self.modes_in_git.get(path))

@@ -8,6 +8,7 @@ from hookctl.claude.hooks import Hook
 from hookctl.claude.invocation import Code
 from hookctl.claude.matchers import matches
 from hookctl.files.document import Position
+from hookctl.files.values import Pointer
 
 AFTER_THE_CALL = ("PostToolUse", "PostToolUseFailure")
 BLOCKED = {
@@ -19,6 +20,13 @@ BLOCKED = {
 
 def position_of(hook: Hook, key: str) -> Position:
     return hook.origin.document.position((*hook.pointer, key))
+
+
+def group_pointer(hook: Hook) -> Pointer:
+    """Where its matcher stands. A handler may be written in place of its group."""
+    if len(hook.pointer) > 2 and hook.pointer[-2] == "hooks":
+        return hook.pointer[:-2]
+    return hook.pointer
 
 
 def is_shared(hook: Hook) -> bool:

@@ -11,14 +11,15 @@ from hookctl.claude.permissions.patterns import is_exact, prefix_of
 from hookctl.claude.permissions.policy import Policy, policy_of, pooled_rules
 from hookctl.claude.permissions.rules import PermissionRule, parse_rule
 from hookctl.claude.permissions.ruling import Ruling
+from hookctl.claude.settings import Layer
 from hookctl.claude.trust import Trust
 from hookctl.files.document import Position
 
 
 class PermissionLists:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, layers: list[Layer]) -> None:
         self._setup = setup
-        self._merged = Merged(setup.layers, Trust.FULL)
+        self._merged = Merged(layers, Trust.FULL)
         self.rules = list(pooled_rules(self._merged))
         # A rule such as `Read(!x)` makes the order of path rules matter.
         self.has_exceptions = any(rule.pattern.startswith("!") for rule in self.rules)

@@ -1,9 +1,11 @@
 """The well-formed group that a malformed one evidently stands for."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from hookctl.claude.hook_syntax import handler_problems
-from hookctl.files.values import Json, Pointer, value_at
+from hookctl.claude.events import EVENTS
+from hookctl.claude.hook_syntax import Declaration, handler_problems
+from hookctl.files.values import Json, Pointer, as_list, as_object, value_at
 from hookctl.findings import Replace
 
 _FLAGS = ("async", "asyncRewake", "once")
@@ -51,3 +53,16 @@ def handler_as_meant(written: Any) -> Any:
         elif key == "timeout" and isinstance(value, str) and value.isdecimal() and len(value) < 9:
             handler[key] = int(value)
     return handler
+
+
+def listed_hooks(settings: Json) -> Iterator[Declaration]:
+    """The hooks of a `hooks` that is a list, in which each item names its event under some key."""
+    for index, item in enumerate(map(as_object, as_list(settings.get("hooks")))):
+        named = ((key, name) for key, value in item.items() for name in as_list(value) or [value])
+        events = {name: key for key, name in named if isinstance(name, str) and name in EVENTS}
+        own = {key: value for key, value in item.items() if key != "matcher" and key not in events.values()}
+        inner = enumerate(as_list(own.get("hooks")))
+        handlers: dict[Pointer, Any] = {("hooks", index, "hooks", place): each for place, each in inner}
+        for pointer, handler in (handlers or {("hooks", index): own}).items():
+            for event in events:
+                yield Declaration(event, item.get("matcher"), handler, pointer, "hooks is a list")

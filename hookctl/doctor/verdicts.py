@@ -19,6 +19,7 @@ _INVENTED_VERDICTS = ("action", "status", "result", "permission", "verdict", "be
 _TRUE_TO_REFUSE = ("block", "blocked", "deny", "denied", "shouldBlock")
 _FALSE_TO_REFUSE = ("allow", "allowed", "approve", "approved", "proceed", "ok")
 _INVENTED_MESSAGES = ("message", "context", "feedback", "warning", "warnings", "suggestion")  # As endings.
+_USE_A_REAL_FIELD = "Use systemMessage for you, or additionalContext in hookSpecificOutput for Claude."
 _OTHER_AGENTS = r"(?i)cursor|copilot|codex|gemini|windsurf|antigravity|opencode"
 _FIELDS_OF_OTHER_AGENTS = (*_NESTED, "permission", "additional_context")
 _TESTS_THE_EVENT = r"hook_?event|event_?(name|type)|\bevent\W* ==|\$\{?event\b"
@@ -151,10 +152,12 @@ def _top_level_problem(event: str, answer: Json) -> UnplacedFinding | None:
         return UnplacedFinding(
             f"{key} is not a field of an answer", 'Write "decision": "block", with a "reason".'
         )
+    goes_on = answer.get("continue", True) is True
+    if goes_on and answer.get("stopReason") and answer.keys() <= {"stopReason", "continue"}:
+        return UnplacedFinding('stopReason is shown only with "continue": false', _USE_A_REAL_FIELD)
     messages = [key for key in answer if key.endswith(_INVENTED_MESSAGES) and answer[key]]
     if messages and answer.keys() & COMMON_ANSWER.keys() <= {"continue", "suppressOutput"}:
-        remedy = "Use systemMessage for you, or additionalContext in hookSpecificOutput for Claude."
-        return UnplacedFinding(f"{messages[0]} is not a field of an answer", remedy)
+        return UnplacedFinding(f"{messages[0]} is not a field of an answer", _USE_A_REAL_FIELD)
     return None
 
 

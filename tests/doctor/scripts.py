@@ -255,7 +255,7 @@ FORMATTER = """
 #!/bin/bash
 set -e
 cd "$CLAUDE_PROJECT_DIR"
-payload=$(</dev/stdin)
+payload=$(cat)
 file=$(jq -r '<field>' <<<"$payload")
 if [[ $file == *.py && -f $file ]]; then
   if ! output=$(ruff check <file> 2>&1); then

@@ -406,7 +406,7 @@ WORKING = {
         script(BASH, "sh", f"if grep -q sudo; then echo '{DENY_WITH_REASON}'; exit 2; fi"),
         script(BASH, "sh", 'exec >&2\nif grep -q sudo; then echo "No"; exit 2; fi'),
         script(BASH, "sh", 'if grep -q sudo; then\n  { echo "No"; echo "Ask"; } 1>&2\n  exit 2\nfi'),
-        script(BASH, "sh", 'say() { echo "$*" > /dev/stderr; }\nif grep -q sudo; then say No; exit 2; fi'),
+        script(BASH, "sh", 'say() { echo "$*" >&2; }\nif grep -q sudo; then say No; exit 2; fi'),
         script(BASH, "sh", "if grep -q sudo; then cat >&2 <<EOF\nNo\nEOF\nexit 2; fi"),
         script(BASH, "sh", "bad=0\nif grep -q sudo; then echo No >&2; bad=1; fi\n[ $bad = 0 ] || exit 2"),
         script(

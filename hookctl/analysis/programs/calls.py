@@ -94,6 +94,7 @@ _CALLS = {
         .*\.(expanduser|resolve|absolute|as_posix|l?r?strip|trim|encode|decode|toString|copy|to_json|iterdir)
         \.read
     """,
+    "lower": r"\.(lower|toLowerCase)",
     "format": r".*\.format",
     "join": r".*\.join",
     "split": r"\.split",

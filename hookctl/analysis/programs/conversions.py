@@ -128,6 +128,7 @@ CONVERSIONS: dict[str, Callable[[LibraryCall], Value | None]] = {
     "path": _path,
     "entries": _entries,
     "same": _same,
+    "lower": lambda call: call.owner._replace(text=call.owner.text.lower(), choices=(), file=""),
     "join": _join,
     "split": _split,
     "slice": _slice,

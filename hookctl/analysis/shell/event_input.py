@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Literal
 
 from hookctl.analysis.shell.extraction import field_printed_by, path_cutters
-from hookctl.analysis.shell.literals import spellings
-from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, Mention, Splice, Trace
+from hookctl.analysis.shell.literals import spellings, unquoted_regex, whole_regex
+from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, Mention, ShellCode, Splice, Trace
 from hookctl.claude.invocation import Code
 from hookctl.files.document import Position
 from hookctl.runtime.patterns import is_glob
@@ -75,6 +75,7 @@ class EventInput:
         if (trace.reads or self._fields) and name not in ("echo", "printf"):
             trace.split_paths += [Mention(text, position) for text in self._splitters(command)]
             trace.nested_paths += [Mention(text, position) for text in self._nested_paths(command)]
+            trace.sought_paths += [Mention(text, position) for text in self._searched_for_path(command)]
             trace.comparisons += self._comparisons(command, script, position)
             trace.splices += self._splices(command, code, position)
         if (trace.reads or self._fields) and name in ("echo", "printf", "cat"):
@@ -135,9 +136,9 @@ class EventInput:
             return tuple(path.split(".")[1:])
         return None
 
-    def note_patterns(self, node: Compound, script: Script, position: Position | None) -> None:
+    def note_patterns(self, node: Compound, source: ShellCode) -> None:
         """Of `case` and `[[`, which are not commands."""
-        tests = []
+        tests, position = [], source.position_of(node.start)
         if node.keyword == "case":
             tests = [(node.words[0], "==", pattern) for pattern in node.words[1:]]
         elif node.keyword == "[[":
@@ -149,7 +150,10 @@ class EventInput:
                 self._assign("BASH_REMATCH", None, [subject] if takes_any else [])
             if not (field := self._field_in(subject)) or operator not in ("=", "==", "!=", "=~"):
                 continue
-            for text in filter(None, spellings(pattern, script) or [_as_glob(pattern)]):
+            texts = spellings(pattern, source.script) or [_as_glob(pattern)]
+            if operator == "=~" and pattern.literal is not None:
+                texts = [unquoted_regex(whole_regex(pattern, source.text))]
+            for text in filter(None, texts):
                 self._trace.comparisons.append(Comparison(field, _how(operator, text), text, position))
 
     def _field_in(self, word: Word) -> FieldPath | None:
@@ -232,6 +236,16 @@ class EventInput:
             if found and _is_path(self._fields.get(found["name"])):
                 yield word.written
 
+    def _searched_for_path(self, command: Command) -> Iterator[str]:
+        """The program in whose output grep looks for the event's path."""
+        if command.name != "grep" or is_known(pattern := Options(command.arguments, GREP_VALUED).first):
+            return
+        found = re.fullmatch(r'"?\^?\$\{?(\w+)\}?"?', pattern.written)
+        if found and _is_path(self._fields.get(found[1])):
+            for writer in command.stdin.commands[:1]:
+                sources = [source for word in writer.arguments for source in word.sources]
+                yield from (" ".join(each.words) for each in sources[:1] or [writer])
+
     def _is_event(self, writers: Sequence[Command], hops: int) -> bool:
         if not writers or hops > _MAX_HOPS:
             return False
@@ -253,8 +267,8 @@ class EventInput:
             return "tool_input", "file_path"
         if (field := field_printed_by(writer)) and self.reaches(writer):
             return field
-        turns_slashes = writer.name == "tr" and writer.arguments[-1:] == ["/"]
-        if turns_slashes or (writer.name in _LINE_FILTERS and not Options(writer.arguments).has("-o")):
+        is_normalised = writer.name == "tr" and writer.arguments[-1:] in (["/"], ["[:lower:]"], ["a-z"])
+        if is_normalised or (writer.name in _LINE_FILTERS and not Options(writer.arguments).has("-o")):
             return self._printed(writer.stdin.commands, hops + 1)
         if writer.name in ("echo", "printf") and writer.arguments[:-1] in ([], ["%s"], ["%s\\n"]):
             return next(map(self._field_of, writer.arguments[-1:]), None)
@@ -329,11 +343,25 @@ def _paths_in(program: str) -> Iterator[FieldPath]:
     """After a `|`, a dot means something else."""
     dotted = re.sub(r'\.?\["(\w+)"\]', r".\1", program)
     outside_strings = re.sub(r'"(?:[^"\\]|\\.)*+"', _interpolated, dotted)
-    for stage in outside_strings.split("|"):
+    for stage in _without_inner_pipes(outside_strings).split("|"):
         for path in re.findall(r"(?<![\w\])?.$])(?:\.[A-Za-z_]\w*\??)+", stage):
             yield tuple(path.replace("?", "").split(".")[1:])
         if not stage.strip().startswith("select("):
             break
+
+
+def _without_inner_pipes(program: str) -> str:
+    """In `{a: (.x | f), b: .y}`, a pipe ends only its own brackets."""
+    kept, depth, cut_at = [], 0, 0
+    for character in program:
+        if character == ")" and depth == cut_at:
+            cut_at = 0
+        depth += (character == "(") - (character == ")")
+        if character == "|" and not cut_at:
+            cut_at = depth
+        if not cut_at:
+            kept.append(character)
+    return "".join(kept)
 
 
 def _interpolated(string: re.Match[str]) -> str:

@@ -1,11 +1,13 @@
 """The texts that a word may stand for, by what is written out in its script. Order is not considered."""
 
+import re
 from functools import lru_cache
 from typing import TypeGuard
 
 from hookctl.runtime.shell import Assignment, Compound, Script, Text, Variable, Word, nodes
 
 _MAX_VALUES = 200
+_QUOTED = r"""'[^']*'|"[^"]*\""""
 
 
 def spellings(word: Word, script: Script) -> list[str]:
@@ -29,6 +31,26 @@ def values_of(name: str, script: Script) -> list[str]:
     arrays = (part.name for word in words for part in word.parts if _is_whole_array(part))
     items = (word for array in arrays for word in given.get(array, ()))
     return [word.literal for word in (*words, *items) if word.literal][:_MAX_VALUES]
+
+
+def whole_regex(first: Word, text: str) -> str:
+    """All that is written after `=~`, from its first word: the parser ends one at each bracket and bar."""
+    start, depth = text.rfind("=~", 0, first.start) + 2, 0
+    rest = text[start : start + 1000].lstrip()
+    for piece in re.finditer(rf"\\.|{_QUOTED}|.", rest, re.DOTALL):
+        depth += (piece[0] == "(") - (piece[0] == ")")
+        if depth < 0 or (piece[0].isspace() and not depth):
+            return rest[: piece.start()]
+    return rest
+
+
+def unquoted_regex(written: str) -> str:
+    """What is in quotes is plain text."""
+    return re.sub(rf"(\\.)|{_QUOTED}", lambda found: found[1] or _escaped(found[0][1:-1]), written)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", text)
 
 
 def _is_whole_array(part: object) -> TypeGuard[Variable]:

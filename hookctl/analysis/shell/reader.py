@@ -180,7 +180,7 @@ class _ShellReader:
         keyword, bodies = node.keyword, node.bodies
         self._assigned.add(node.name)
         if keyword in ("case", "[["):
-            self._input.note_patterns(node, frame.source.script, frame.source.position_of(node.start))
+            self._input.note_patterns(node, frame.source)
         if keyword == "function":
             self._functions[node.name] = bodies[0], frame.source
         elif keyword == "{":

@@ -14,6 +14,7 @@ def relative_match(checkup: Checkup) -> Iterator[Finding]:
     remedy = "Match the end of the path, as in */NAME, or take $CLAUDE_PROJECT_DIR off its start first."
     for each in checkup.traced:
         yield from islice(_put_under_a_folder(each), 1)
+        yield from islice(_sought_among_relative_ones(each), 1)
         tests = [test for test in each.trace.comparisons if _is_path(test.field)]
         for test in tests:
             name = _relative_name(test)
@@ -53,3 +54,11 @@ def _put_under_a_folder(each: Traced) -> Iterator[Finding]:
         if not any(re.search(r"(=|\s)/\*|\^/", code) for code in each.trace.texts):
             message = f"file_path is always an absolute path, so {shortened(text, 40)} names no file."
             yield Finding(each.at(position), message, "Use the path as it is.", evidence=text)
+
+
+def _sought_among_relative_ones(each: Traced) -> Iterator[Finding]:
+    for line, position, _ in each.trace.sought_paths:
+        if found := re.search(r"\b(tsc|git (diff|status|ls-files))( |$)", line):
+            message = f"{found[1]} prints relative paths, so file_path, which is absolute, is never found."
+            remedy = "Take $CLAUDE_PROJECT_DIR/ off the path's start first."
+            yield Finding(each.at(position), message, remedy, evidence=found[1])

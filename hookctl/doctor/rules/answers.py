@@ -8,7 +8,7 @@ from hookctl.analysis.trace import Ending, Output, ProgramStart, Trace
 from hookctl.claude.events import COMMON_ANSWER, EVENTS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.rules.exit_codes import is_a_check
-from hookctl.doctor.rules.guards import tells_of_a_mishap
+from hookctl.doctor.rules.guards import check_behind, tells_of_a_mishap
 from hookctl.doctor.verdicts import (
     answer_problem,
     blocking_exits,
@@ -41,12 +41,14 @@ _KEEPS_HOOKS_OFF = (
 _BLOCKS = r"""decision\\?['"]: *\\?['"]block"""
 # These report on stderr, or their report is not known to be on stdout.
 _OFF_STDOUT = ("cargo", "go", "swift", "gradlew", "gradle", "jest", "prettier", "black", "flutter", "dart")
+_WITH_AN_EFFECT = ("hookSpecificOutput", "systemMessage", "decision")
+_PROGRESS = r"(?i)\b(triggered|running|starting|started|checking)\b"
 _TERMINAL_CODE = r"(\a|\\a|\\007|\x1b\].*)\s*"
 
 
 def invalid_answer(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
-        yield from islice(chain(_misshapen(each), _spoiled(each)), 1)
+        yield from islice(chain(_misshapen(each), _spoiled(each), _after_a_check(each)), 1)
 
 
 def _misshapen(each: Traced) -> Iterator[Finding]:
@@ -74,7 +76,7 @@ def _is_only_data(output: Output) -> bool:
 def _spoiled(each: Traced) -> Iterator[Finding]:
     """An answer that does not have stdout to itself. guard-cannot-block has a refusal beside text."""
     for answer, other in printed_with_answers(each.trace):
-        has_effect = not answer.answer.keys().isdisjoint(("hookSpecificOutput", "systemMessage", "decision"))
+        has_effect = not answer.answer.keys().isdisjoint(_WITH_AN_EFFECT)
         if not has_effect or exits_2_after(each.trace, answer):
             continue
         # One place prints twice only by way of a timer or a callback, whose order we cannot tell.
@@ -92,6 +94,21 @@ def _spoiled(each: Traced) -> Iterator[Finding]:
             yield Finding(
                 each.at(other.position), message, "Send everything but the JSON to stderr.", None, text
             )
+
+
+def _after_a_check(each: Traced) -> Iterator[Finding]:
+    """guard-cannot-block has the refusal that rests on its JSON alone."""
+    trace = each.trace
+    for answer in json_outputs(trace):
+        is_bare_refusal = is_refusal(answer.answer) and not exits_2_after(trace, answer)
+        if is_bare_refusal or answer.answer.keys().isdisjoint(_WITH_AN_EFFECT):
+            continue
+        also_on_stderr = {output.position for output in answer.earlier if output.stream == "stderr"}
+        for output in (output for output in answer.earlier if output.stream == "stdout"):
+            check = check_behind(trace, output)
+            if check and not (output.position in also_on_stderr and check.split()[0] in _OFF_STDOUT):
+                message = f"What `{check}` prints shares stdout with the JSON answer, which is then lost."
+                yield Finding(each.at(output.position), message, "Add `>&2` to it.")
 
 
 def silent_block(checkup: Checkup) -> Iterator[Finding]:
@@ -123,7 +140,8 @@ def silent_block(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _may_be_a_reason(output: Output) -> bool:
-    return bool(output.answer) or (is_prose(output) and not (output.arms and tells_of_a_mishap(output)))
+    is_aside = tells_of_a_mishap(output) if output.arms else re.search(_PROGRESS, output.text[:200])
+    return bool(output.answer) or (is_prose(output) and not is_aside)
 
 
 def _reason_misnamed(each: Traced) -> Iterator[Finding]:

@@ -30,13 +30,14 @@ _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"
 _SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
+_SEARCH_INTO_HEAD = r"(?m)^\s*(?:el)?if (find|grep|ls) [^\n;&]*\| head[ \w-]*(>[ \w/&>]*)?(;|$)"
 _Slip = tuple[int, str, str]  # An offset in the script, a message and a remedy.
 
 
 def dead_test(checkup: Checkup) -> Iterator[Finding]:
     failure_hooks = {hook.text for hook in checkup.hooks if hook.event == "PostToolUseFailure"}
     for each in checkup.traced:
-        yield from islice(_old_tool_name(each), 1)
+        yield from islice(chain(_old_tool_name(each), _subagent_by_transcript(each)), 1)
         yield from islice(_star_in_a_substring(each), 1)
         yield from islice(_never_executable(checkup, each), 3)
         yield from islice(_bypass_by_prefix(each), 1)
@@ -44,8 +45,7 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
         if each.hook.text not in failure_hooks:
             yield from _waits_for_failure(each)
         for source in each.trace.shells:
-            checks = (_glob_as_file, _pattern_as_text, _two_zeros, _set_in_a_pipe, _marker_by_process)
-            found = chain.from_iterable(check(source) for check in checks)
+            found = chain.from_iterable(check(source) for check in _OF_SHELL_CODE)
             for offset, message, remedy in islice(found, 3):
                 yield Finding(each.at(source.position_of(offset)), message, remedy)
 
@@ -59,6 +59,14 @@ def _old_tool_name(each: Traced) -> Iterator[Finding]:
             if test.text in tool.old_names and not _holds_name(each, name):
                 message = f"tool_name is {name} now, so it never equals {test.text}."
                 yield Finding(each.at(test.position), message, f"Compare it with {name}.")
+
+
+def _subagent_by_transcript(each: Traced) -> Iterator[Finding]:
+    for test in each.trace.comparisons:
+        is_it = test.field == ("transcript_path",) and "subagents" in test.text
+        if is_it and not each.trace.mentions("agent_id"):
+            message = "transcript_path is the main session's in a subagent too, so this never holds."
+            yield Finding(each.at(test.position), message, "Test whether the event has an agent_id.")
 
 
 def _holds_name(each: Traced, name: str) -> bool:
@@ -182,8 +190,24 @@ def _two_zeros(source: ShellCode) -> Iterator[_Slip]:
     for found in re.finditer(_COUNT_OR_ZERO, source.text):
         variable = rf"\$\{{?{found[1]}\}}?\"?"
         if re.search(rf"{variable} (-eq|-lt|-le|==?) |\(\([^()\n]*\b{found[1]}\b", source.text):
-            message = f"With no match, {found[1]} holds two lines of 0, so a test or a sum with it fails."
-            yield found.start(), message, "Write `|| true` in place of `|| echo 0`."
+            effect = "a test or a sum with it fails"
+        elif re.search(f"echo .*{variable}", source.text) and not re.search(
+            f"{variable} -|grep -q", source.text
+        ):
+            effect = "both are printed"
+        else:
+            continue
+        message = f"With no match, {found[1]} holds two lines of 0, so {effect}."
+        yield found.start(), message, "Write `|| true` in place of `|| echo 0`."
+
+
+def _always_true(source: ShellCode) -> Iterator[_Slip]:
+    """`if find ... | head -1` has the exit code of `head`."""
+    if "| head" not in source.text or "pipefail" in source.text:
+        return
+    for found in re.finditer(_SEARCH_INTO_HEAD, source.text):
+        message = f"The exit code here is head's, so the test holds also when {found[1]} finds nothing."
+        yield found.start(1), message, "End the pipe with `grep -q .`."
 
 
 def _set_in_a_pipe(source: ShellCode) -> Iterator[_Slip]:
@@ -211,3 +235,13 @@ def _marker_by_process(source: ShellCode) -> Iterator[_Slip]:
         if first_use and first_use[1] and re.search(rf"(touch|>) ?{variable}", after):
             message = f"$$ is new each time that the hook runs, so the file in {found[1]} is never there yet."
             yield found.start(1), message, "Name it after the event's session_id."
+
+
+_OF_SHELL_CODE = (
+    _glob_as_file,
+    _pattern_as_text,
+    _two_zeros,
+    _always_true,
+    _set_in_a_pipe,
+    _marker_by_process,
+)

@@ -1,10 +1,10 @@
-"""Regular expressions that grep, awk or bash reads in another way than their author did."""
+"""Regular expressions that a program reads in another way than their author did."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
-from hookctl.analysis.shell.literals import spellings
+from hookctl.analysis.shell.literals import spellings, whole_regex
 from hookctl.analysis.trace import ShellCode, Trace
 from hookctl.doctor.checkup import Checkup, UnplacedFinding
 from hookctl.files.document import Position
@@ -19,6 +19,10 @@ _CUTS_AT_A_QUOTE = r'"(command|prompt|content|new_string)".*"(\\K|\(|\\\()?\[\^"
 _PERL_GROUP = r"\(\?(<?[!=]|:|i\))"
 # What was meant for a shell's pipe, as in `curl.*|.*sh`.
 _PIPE_TO_A_SHELL = r"(curl|wget)[^|]*(\.[*+]| |\\s[*+]?)\|(\.\*| \*?|\\s[*+]?)(ba)?sh\b"
+_EMPTY_GROUP = r"(?<!\\)\(\)(\\s\*| )?\\?\{"
+_EDGE_BEFORE_A_SIGN = r"(^|[|( ]|\\s[*+]?|\.[*+])\\b(?P<sign>-[\w-]+|>+|\\\.(env|git|ssh|aws))"
+_EDGE_AFTER_A_SIGN = r"(\\s[*+]?| )(?P<sign>\\?/|\\\.|~|\\\*)\\b($|[|)])"
+_PROGRAMS = (".py", ".js", ".mjs", ".cjs", ".ts")
 
 
 def broken_pattern(checkup: Checkup) -> Iterator[Finding]:
@@ -47,6 +51,10 @@ def _mistakes(trace: Trace) -> Iterator[tuple[Position | None, str, UnplacedFind
             yield from (
                 (source.position_of(word.start), *mistake) for mistake in _bash_mistakes(source, word)
             )
+    for test in (test for test in trace.comparisons if test.how == "regex"):
+        in_a_program = test.position and test.position.file.suffix in _PROGRAMS
+        if objection := _boundary_problem(test.text) or (in_a_program and _operator_problem(test.text)):
+            yield test.position, test.text, objection
 
 
 def _grep_mistakes(command: Command) -> Iterator[tuple[str, UnplacedFinding]]:
@@ -58,6 +66,9 @@ def _grep_mistakes(command: Command) -> Iterator[tuple[str, UnplacedFinding]]:
     if options.has("-o") and re.search(_CUTS_AT_A_QUOTE, options.first):
         problem = "This cuts the JSON at the first quote mark inside the value, so the rest is never seen."
         yield options.first, UnplacedFinding(problem, "Read the field with `jq -r`.")
+    if options.first == r"\n" and not options.has("-z", "-F"):
+        problem = r"grep reads one line at a time, so \n never finds a line break."
+        yield options.first, UnplacedFinding(problem, "Count the lines with `wc -l`.")
     if options.has("-P", "-F", "--perl-regexp", "--fixed-strings"):
         return
     is_extended = command.name == "egrep" or options.has("-E", "--extended-regexp")
@@ -113,16 +124,37 @@ def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
     if plain.count("(") > plain.count(")"):
         problem = f"{shown} has a ( that is not closed, so {reader} fails and never matches."
         return UnplacedFinding(problem, r"Write \( for a plain bracket.")
-    if re.search(r"\(\) ?\{", plain) and "|" not in plain:
-        problem = f"The () in {shown} is an empty group, so {reader} never matches the brackets."
-        return UnplacedFinding(problem, r"Write \(\) \{ for plain ones.")
     if (flag := re.search(r"(--\w+)\[\^-](?=[|)]|$)", pattern)) and "$" not in pattern:
         problem = f"{flag[0]} needs one more character, so {reader} misses {flag[1]} at the end of a line."
         return UnplacedFinding(problem, f"Write {flag[1]}([^-]|$).")
-    if re.search(_PIPE_TO_A_SHELL, pattern):
+    return _operator_problem(pattern)
+
+
+def _operator_problem(pattern: str) -> UnplacedFinding | None:
+    """A part of a command, copied into a pattern with no backslash before it."""
+    shown = shortened(pattern, 40)
+    if "()" in pattern and re.search(_EMPTY_GROUP, pattern) and not re.search(r"(?<!\\)\|", pattern):
+        problem = f"The () in {shown} is an empty group, so it never matches the brackets."
+        return UnplacedFinding(problem, r"Write \(\) \{ for plain ones.")
+    if "sh" in pattern and re.search(_PIPE_TO_A_SHELL, pattern):
         problem = f'The | in {shown} means "or", so each half matches on its own.'
         return UnplacedFinding(problem, r"Write \| for a pipe.")
     return None
+
+
+def _boundary_problem(pattern: str) -> UnplacedFinding | None:
+    """A word's edge needs a letter or a digit on one side."""
+    if r"\b" not in pattern:
+        return None
+    if found := re.search(_EDGE_BEFORE_A_SIGN, pattern):
+        side, remedy = "before", r"Write (^|\s) in place of \b."
+    elif found := re.search(_EDGE_AFTER_A_SIGN, pattern):
+        side, remedy = "after", r"Write (\s|$) in place of \b."
+    else:
+        return None
+    sign = found["sign"].lstrip("\\")
+    problem = rf"In {shortened(pattern, 40)}, \b needs a letter just {side} {sign}, so it misses a bare one."
+    return UnplacedFinding(problem, remedy)
 
 
 def _class_problem(reader: str, pattern: str) -> UnplacedFinding | None:
@@ -130,7 +162,7 @@ def _class_problem(reader: str, pattern: str) -> UnplacedFinding | None:
         if piece == r"\d":
             problem = rf"{reader} has no \d, so {shortened(pattern, 40)} looks for the letter d."
             return UnplacedFinding(problem, "Write [0-9].")
-        if code := re.search(r"\\x[0-9a-fA-F]{2}", piece if piece[0] == "[" else ""):
+        if code := re.search(r"\\(x[0-9a-fA-F]{2}|0\d\d)", piece if piece[0] == "[" else ""):
             problem = f"{reader} has no {code[0]}, so {shortened(piece, 40)} does not hold that character."
             return UnplacedFinding(problem, "Write the character itself.")
         if piece[0] == "[" and (escape := re.search(r"(?<!\\)\\([sdw])", piece)):
@@ -138,6 +170,12 @@ def _class_problem(reader: str, pattern: str) -> UnplacedFinding | None:
                 f"In {shortened(piece, 40)}, {escape[0]} is only a backslash and the letter {escape[1]}."
             )
             return UnplacedFinding(problem, f"Write {_CLASSES[escape[1]][1:-1]} inside the brackets.")
+        if piece.startswith("[^") and re.search(r"(?<!\\)\\n", piece):
+            problem = rf"In {shortened(piece, 40)}, \n is only a backslash and the letter n."
+            return UnplacedFinding(problem, r"Leave out \n.")
+        if piece[0] == "[" and re.search(r"(?<!\\)\\-[^\]]", piece):
+            problem = rf"In {shortened(piece, 40)}, \- starts a range, so a hyphen is not matched."
+            return UnplacedFinding(problem, "Put a plain - last inside the brackets.")
     return None
 
 
@@ -151,7 +189,7 @@ def _matched_by_bash(source: ShellCode) -> Iterator[Word]:
 
 def _bash_mistakes(source: ShellCode, word: Word) -> Iterator[tuple[str, UnplacedFinding]]:
     """In the test itself, quotes and backslashes make plain text. In a variable they do not."""
-    written = source.text[word.start : word.end]
+    written = whole_regex(word, source.text)
     if any(isinstance(part, Variable) and not part.quote for part in word.parts):
         for pattern in spellings(word, source.script):
             if objection := _extended_problem("bash's =~", pattern) or _class_problem("bash's =~", pattern):

@@ -10,11 +10,12 @@ from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import SHELL_TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
+from hookctl.doctor.rules.spellings import other_spellings
 from hookctl.doctor.verdicts import can_block, json_outputs
 from hookctl.files.values import as_object
 from hookctl.findings import Finding, listed
 
-_STARTS_WITH_GIT = r"\^?(\\s\*| \*)?git( \+?|\\s[+*]?|\[\[:space:]]\+)(commit|push)"
+_STARTS_WITH_GIT = r"\^?(\\s\*| \*)?git(\\? \+?|\\s[+*]?|\[\[:space:]]\+)(commit|push)"
 _QUOTED_MESSAGE = r"""-m\b.{0,24}["'].{0,8}\((\.[*+]|\[\^)|-m\b.{0,12}\(["'](\.[*+]|\[\^)"""
 _KNOWS_HEREDOCS = r"(?i)heredoc|cat\S{0,5} ?<<|\bEOF\b|\\\$\\\("
 _SOURCE_TOOLS = {"prettier", "eslint", "biome", "tsc", "ruff", "black", "mypy", "gofmt", "rustfmt", "rubocop"}
@@ -22,6 +23,7 @@ _SOURCE_TOOLS = {"prettier", "eslint", "biome", "tsc", "ruff", "black", "mypy", 
 
 def guard_gap(checkup: Checkup) -> Iterator[Finding]:
     yield from _other_tools(checkup)
+    yield from other_spellings(checkup)
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
             yield from islice(chain(_only_at_the_start(each), _before_staging(each)), 1)

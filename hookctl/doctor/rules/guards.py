@@ -34,6 +34,7 @@ _REFUSING = (
     r"|not (allowed|permitted)|disallow|protected|before (you )?(stop|finish)"
     r"|bloqu|차단|ブロック|禁止|阻止|拦截|拒否|拒绝)"
 )
+_FORBIDS_AN_EDIT = r"(?i)\bblocked\W+(cannot|do not) (modify|edit|write)|\bprotected (file|path)"
 _MISHAP = (
     r"(?i)usage|not (found|installed|set)|missing|is (required|needed)|invalid|pars(e|ing)|could ?n.t|unable"
     r"|failed to|refusing to (use|operate|load)|hook error|skipp|empty|no \w+ (in|found|given|provided)"
@@ -78,7 +79,9 @@ def _wrong_event(each: Traced) -> Iterator[Finding]:
         if event == "PermissionRequest" and not trace.mentions("behavior"):
             message = "Exit code 2 does nothing on PermissionRequest, so the prompt appears as usual."
             yield Finding(each.at(ending.position), message, "Move the hook to PreToolUse.")
-        too_late = event in AFTER_THE_CALL and not _inspects_result(trace)
+        too_late = event in AFTER_THE_CALL and (
+            not _inspects_result(trace) or re.search(_FORBIDS_AN_EDIT, ending.words)
+        )
         powerless = not EVENTS[event].blocks and event != "PermissionRequest"
         if (too_late or powerless) and re.search(_REFUSING, ending.words):
             effect = "the tool has already run" if too_late else "nothing can be blocked"
@@ -278,14 +281,14 @@ def _mixed_output(each: Traced) -> Iterator[Finding]:
             yield Finding(
                 each.at(text.position), message, remedy, severity=_rated(each, answer, not text.arms)
             )
-        elif (check := _check_behind(each.trace, text)) and _stands_alone(each.trace, answer):
+        elif (check := check_behind(each.trace, text)) and _stands_alone(each.trace, answer):
             message = (
                 f"What `{check}` prints shares stdout with the JSON refusal, which is then taken for text."
             )
             yield Finding(each.at(text.position), message, "Add `>&2` to it.", severity="warning")
 
 
-def _check_behind(trace: Trace, output: Output) -> str | None:
+def check_behind(trace: Trace, output: Output) -> str | None:
     """The test or linter whose output this is."""
     steps = (step for step in trace.steps if output.position and step.position == output.position)
     lines = (" ".join([step.command.name, *step.command.arguments]) for step in steps)

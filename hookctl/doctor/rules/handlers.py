@@ -8,7 +8,7 @@ from hookctl.claude.hook_syntax import HANDLER_FIELDS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.invocation import PLACEHOLDERS, environment_of, substituted
 from hookctl.doctor.checkup import Checkup
-from hookctl.doctor.hook_facts import position_of
+from hookctl.doctor.hook_facts import group_pointer, position_of
 from hookctl.doctor.rules.settings import unknown_settings
 from hookctl.errors import closest
 from hookctl.files.values import Pointer, as_list, as_object, value_at
@@ -29,16 +29,18 @@ _RUN_THEIR_ARGUMENTS = ("cmd", "pwsh", "powershell", "env", "ssh", "wsl", "docke
 def unknown_field(checkup: Checkup) -> Iterator[Finding]:
     groups = {}
     for hook in checkup.hooks:
+        if isinstance(hook.pointer[1], int):  # `hooks` is a list, so its keys have to change anyway.
+            continue
         known = set(HANDLER_FIELDS[hook.type])
         if hook.type == "mcp_tool":
             known.add("onFailure")
         if hook.scope != "skill" and hook.fields.get("once"):
             known.remove("once")
-        if "hooks" not in hook.pointer[-2:] or len(hook.pointer) < 4:  # It is written in place of its group.
+        if group_pointer(hook) == hook.pointer:
             known.add("matcher")
+        else:
+            groups[hook.origin.document, group_pointer(hook)] = hook
         yield from _unknown_in(hook, hook.pointer, known)
-        if hook.pointer[-2] == "hooks":
-            groups[hook.origin.document, hook.pointer[:-2]] = hook
     for (_, pointer), hook in groups.items():
         yield from _unknown_in(hook, pointer, _GROUP_FIELDS)
     yield from unknown_settings(checkup)

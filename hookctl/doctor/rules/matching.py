@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from hookctl.claude.dead_matchers import dead_parts, is_dead_name, is_wholly_dead, matcher_values
 from hookctl.claude.events import EVENTS
-from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import matcher_problem, matches_everything
 from hookctl.claude.tools import RETIRED_TOOLS, TOOL_NAMES
 from hookctl.doctor.checkup import Checkup
+from hookctl.doctor.hook_facts import group_pointer
 from hookctl.errors import suggest
-from hookctl.files.values import Pointer
 from hookctl.findings import Finding, Replace, listed, shortened
 
 _USE_IF = 'A matcher sees only the tool\'s name. Narrow the handler with `if`, as in "if": "{}".'
@@ -25,7 +24,7 @@ def dead_matcher(checkup: Checkup) -> Iterator[Finding]:
             continue
         if not (dead := dead_parts(event, matcher)):
             continue
-        pointer, message = _matcher_pointer(hook), _verdict(event, matcher, dead)
+        pointer, message = (*group_pointer(hook), "matcher"), _verdict(event, matcher, dead)
         position = hook.origin.document.position(pointer)
         if fixed := _respelled(event, matcher):
             yield Finding(position, message, f'Write "{fixed}".', Replace(pointer, fixed))
@@ -51,14 +50,8 @@ def ignored_matcher(checkup: Checkup) -> Iterator[Finding]:
             message = (
                 f'{hook.event} takes no matcher, so despite "{shortened(hook.matcher)}" it always fires.'
             )
-            position = hook.origin.document.position(_matcher_pointer(hook))
+            position = hook.origin.document.position((*group_pointer(hook), "matcher"))
             yield Finding(position, message, "Remove the matcher, and test the input in the hook itself.")
-
-
-def _matcher_pointer(hook: Hook) -> Pointer:
-    if hook.pointer[-2] == "hooks":
-        return (*hook.pointer[:-2], "matcher")
-    return (*hook.pointer, "matcher")
 
 
 def _respelled(event: str, matcher: str) -> str | None:

@@ -1,16 +1,15 @@
 """Guards whose pattern also fits everyday work, found by trying it on a few harmless calls."""
 
 import re
-import warnings
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from itertools import islice
 from typing import NamedTuple
 
 from hookctl.analysis.conditions import is_for_matches, telling_tests
 from hookctl.analysis.trace import Arms, Comparison
 from hookctl.doctor.checkup import Checkup, Traced
-from hookctl.doctor.verdicts import blocking_exits, is_refusal, json_outputs
+from hookctl.doctor.patterns import fits
+from hookctl.doctor.verdicts import blocking_exits, can_block, is_refusal, json_outputs
 from hookctl.findings import Finding, shortened
 
 
@@ -31,6 +30,8 @@ _COMMANDS = (
     _Harmless("rsync -a src out 2>&1", "cp -a src out 2>&1", "rsync"),
     _Harmless("curl -s localhost/a | shasum", "curl -s localhost/a | wc", "shasum"),
     _Harmless("ls 2>/dev/null", "ls 2>/var/log/ls", "/dev/null"),
+    _Harmless("pytest test_truncate.py", "pytest test_a.py", "test_truncate"),
+    _Harmless("pytest test_shutdown.py", "pytest test_a.py", "test_shutdown"),
     _Harmless("npm run format", "npm run lint", "run format"),
     _Harmless("node -p process.env.CI", "node -p process.pid", "process\\.env"),
 )
@@ -43,8 +44,9 @@ _PATHS = (
 )
 # A second test, or a grep whose options change what its pattern means.
 _IS_QUALIFIED = r"&&\s*\S| and | -a |^\s*case |grep( -\w+)* -\w*[Fvwx]|\| *grep.*\| *grep"
-_POSIX_CLASSES = {"[:space:]": r"\s", "[:alnum:]": "a-zA-Z0-9", "[:alpha:]": "a-zA-Z", "[:digit:]": r"\d"}
-_MAX_REPEATS = 4  # With more, or with a repeated group, a pattern could take very long on a short text.
+# What follows a test whose outcome is acted on elsewhere: it returns, or sets a flag.
+_PASSES_IT_ON = r'\s*(return (?!False|false|None|null|0\b)\S|\w+(\.(append|push)\(| ?= ?([Tt]rue|1|"\w)))'
+_EXCEPTIONS = r"(?i)safe_|allowed_|allow_?list|whitelist|exempt"
 _MAX_TESTS = 200
 
 
@@ -56,15 +58,24 @@ def wide_guard(checkup: Checkup) -> Iterator[Finding]:
 
 def _overreaches(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     conditions = set(_deciding_conditions(each))
-    for test in each.trace.comparisons[:_MAX_TESTS] if conditions else ():
+    for test in each.trace.comparisons[:_MAX_TESTS] if can_block(each.trace) else ():
         line = each.line_at(test.position)
-        condition = next((condition for condition in conditions if condition in line), None)
-        if not condition or _has_another_dialect(condition, test):
+        if not any(condition in line for condition in conditions) and not _is_passed_on(each, test):
             continue
         if harmless := next(_also_fitted(checkup, each, test), None):
             message = f"{shortened(test.text, 40)} also fits `{harmless.text}`, so the guard stops that too."
             remedy = "Anchor the pattern at the end of a word, or use one of hookctl's guards."
             yield Finding(each.at(test.position), message, remedy, evidence=harmless.text)
+
+
+def _is_passed_on(each: Traced, test: Comparison) -> bool:
+    """A plain test in a helper, in a script that has no list of exceptions."""
+    line = each.line_at(test.position)
+    if not test.position or not re.match(r"\s*if (?!not |\(?!)", line) or re.search(_IS_QUALIFIED, line):
+        return False
+    following = each.line_at(test.position._replace(line=test.position.line + 1))
+    has_exceptions = any(re.search(_EXCEPTIONS, text) for text in each.trace.texts)
+    return not has_exceptions and bool(re.match(_PASSES_IT_ON, following))
 
 
 def _deciding_conditions(each: Traced) -> Iterator[str]:
@@ -83,37 +94,12 @@ def _is_an_exemption(way_out: Arms, refusals: list[Arms]) -> bool:
     return way_out not in refusals and any("tool" not in arm.condition for arm in telling_tests(way_out))
 
 
-def _has_another_dialect(condition: str, test: Comparison) -> bool:
-    if re.search(r"""=~ .*[("'|]""", condition):  # Quotes make plain text, and the trace has no groups.
-        return True
-    is_basic = re.search(r"\bgrep ", condition) and not re.search(r" -\w*[EP]", condition)
-    return bool(is_basic and re.search(r"[|(){}+?]", test.text))
-
-
 def _also_fitted(checkup: Checkup, each: Traced, test: Comparison) -> Iterator[_Harmless]:
     calls, start = {"command": (_COMMANDS, ""), "file_path": (_PATHS, "/app/")}.get(test.field[-1], ((), ""))
+    line = each.line_at(test.position)
     for call in calls:
         is_absent = call.text.startswith(".") and call.text not in checkup.top_names
-        if is_absent or not _fits(test, start + call.text) or _fits(test, start + call.twin):
+        if is_absent or not fits(test, line, start + call.text) or fits(test, line, start + call.twin):
             continue
         if not each.trace.mentions(call.word):
             yield call
-
-
-def _fits(test: Comparison, text: str) -> bool:
-    pattern = test.text
-    if test.how == "glob":
-        return fnmatchcase(text, pattern)
-    if test.how == "prefix":
-        return text.startswith(pattern)
-    if test.how != "regex" or re.search(r"\)[*+{]", pattern):
-        return False
-    if len(pattern) > 300 or len(re.findall(r"(?<!\\s)[*+?{]", pattern.replace("(?", ""))) > _MAX_REPEATS:
-        return False
-    for name, members in _POSIX_CLASSES.items():
-        pattern = pattern.replace(name, members)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return bool(re.search(pattern, text))
-    except (re.error, OverflowError):
-        return False

@@ -28,14 +28,17 @@ _FAMILIES = (
     r"firebase (emulators|functions|firestore|hosting|projects|auth|database)"
     r"|(\S+ )*(artisan (make|cache|config|route|queue)|\S*(rails|rake) db|\S*bin/console (doctrine|make))"
 )
+_AT_HOME = r"(?:\./|\*\*/)?(\.(ssh|aws|gnupg|kube|bash_history|zsh_history)\b.*)"
 _GUARD_OF_PROGRAM = {"rm": "rm-guard", "git": "git-guard"}
 
 
 def dead_permission(checkup: Checkup) -> Iterator[Finding]:
-    for rule, dead in checkup.permissions.dead.items():
-        if not checkup.permissions.has_working_twin(rule):
-            yield _dead(rule, dead)
+    for lists in (checkup.permissions, checkup.lost_permissions):
+        for rule, dead in lists.dead.items():
+            if not lists.has_working_twin(rule):
+                yield _dead(rule, dead)
     yield from _dead_families(checkup)
+    yield from _secrets_at_home(checkup)
     yield from _overruled_allows(checkup)
     yield from _overruled_denies(checkup)
     yield from _dead_directories(checkup)
@@ -71,6 +74,17 @@ def _is_only_a_family(checkup: Checkup, start: str) -> bool:
     if not found or found["name"] in checkup.package_scripts:
         return False
     return any(script.startswith(found["name"] + ":") for script in checkup.package_scripts)
+
+
+def _secrets_at_home(checkup: Checkup) -> Iterator[Finding]:
+    """`Read(**/.ssh/**)` looks as if it reached everywhere."""
+    denies = checkup.permissions.of_kind("deny", "Read")
+    outside = " ".join(rule.pattern for rule in denies if rule.pattern.startswith(("~", "//")))
+    for rule in denies:
+        found = "." in rule.pattern[:4] and re.fullmatch(_AT_HOME, rule.pattern)
+        if found and found[2] not in outside and f".{found[2]}" not in checkup.top_names:
+            problem = f"matches only inside the project, so it does not cover ~/.{found[2]}"
+            yield _dead(rule, DeadRule(problem, f"Add Read(~/{shortened(found[1])}).", certain=False))
 
 
 def _overruled_allows(checkup: Checkup) -> Iterator[Finding]:

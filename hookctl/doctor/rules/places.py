@@ -29,7 +29,7 @@ def unread_hooks(checkup: Checkup) -> Iterator[Finding]:
     running = {str(hook.fields.get("command")) for hook in checkup.setup.hooks}
     message = "Claude Code does not read hooks from this file, so they never run."
     for document, remedy in _unread_documents(checkup, _stray_settings(checkup.site) | _stray_hooks(checkup)):
-        if _holds_other_hooks(document, running):
+        if _holds_other_hooks(document, running) or _holds_invented_hooks(checkup, document):
             yield Finding(document.position(("hooks",)), message, remedy)
     for hook in checkup.hooks:
         if hook.scope == "agent" and hook.status == "blocked" and "subagent" in hook.reason:
@@ -205,3 +205,12 @@ def _holds_other_hooks(document: JsonDocument, running: set[str]) -> bool:
     declared = read_hooks(document, ("hooks",) if "hooks" in as_object(document.value) else ()).declarations
     handlers = (as_object(each.handler) for each in declared if each.event in EVENTS)
     return any(str(handler.get("command")) not in running for handler in handlers)
+
+
+def _holds_invented_hooks(checkup: Checkup, document: JsonDocument) -> bool:
+    """Commands under events such as `pre_edit`, unless a hook's own script reads the file."""
+    events = as_object(value_at(document.value, ("hooks",)))
+    if not events or events.keys() & EVENTS.keys() or document.path.name != "hooks.json":
+        return False
+    is_read = any(each.trace.mentions("hooks.json") for each in checkup.traced)
+    return '"command"' in document.text and not is_read

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from hookctl.analysis.trace import ProgramStart
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import is_shared
 from hookctl.findings import Finding
+from hookctl.runtime.shell import Options
 
 # For each program, how a command line starts that needs GNU's tools or bash 4; and one that needs BSD's.
 _NOT_ON_MACOS = {
@@ -26,12 +28,26 @@ _NOT_ON_LINUX = {
 }
 _BSD_STAT_FIRST = r"""\$\(stat -f ["']?%\w[^\n|)]*\|\| *stat -c"""
 _ASKS_WHICH_SYSTEM = (
-    r"uname|OSTYPE|BASH_VERSI|gtimeout|--version|(command -v|which|type) (timeout|flock|tac|md5)"
+    r"(?<!\|)uname|OSTYPE|BASH_VERSI|gtimeout|--version|(command -v|which|type) (timeout|flock|tac|md5)"
 )
 
 
 def linux_only(checkup: Checkup) -> Iterator[Finding]:
-    return _lacking(checkup, _NOT_ON_MACOS, "macOS has no `{}` unless one installs it")
+    yield from _lacking(checkup, _NOT_ON_MACOS, "macOS has no `{}` unless one installs it")
+    for each in (each for each in checkup.traced if is_shared(each.hook)):
+        yield from islice(_gnu_sed_patterns(each), 1)
+
+
+def _gnu_sed_patterns(each: Traced) -> Iterator[Finding]:
+    for step in (step for step in each.trace.steps if step.command.name == "sed"):
+        options = Options(step.command.arguments, "-e")
+        program = " ".join(options.values("-e") or options.operands[:1])
+        lacking = [r"\s", r"\b", r"\w", *(() if options.has("-E", "-r") else (r"\?", r"\+"))]
+        escape = next((escape for escape in re.findall(r"\\.", program) if escape in lacking), None)
+        if escape and not _minds_the_system(each, "sed"):
+            message = f"The sed of macOS has no {escape}, so there this pattern misses."
+            remedy = "Use -E, and classes such as [[:space:]]."
+            yield Finding(each.at(step.position), message, remedy, evidence=escape)
 
 
 def macos_only(checkup: Checkup) -> Iterator[Finding]:

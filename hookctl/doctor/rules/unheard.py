@@ -33,7 +33,8 @@ _ADDRESSES_A_READER = (
     r"|\b(action|intervention) (is )?(required|needed)"
 )
 _VERBS = "check|run|load|read|use|update|consider|please|make sure|ensure|verify|do not|don't"
-_INSTRUCTS = rf"(?i:(^\W*|[.:!—;,-] )({_VERBS}) ['`]?\w|\byou (must|should)\b|\bbefore (responding|you)\b)"
+_INSTRUCTS = rf"(?i:(^\W*|[.:!—;,-] )({_VERBS}) ['`.]?\w|\byou (must|should)\b|\bbefore (responding|you)\b)"
+_CHORE = r"(?im)^[\W\d]*(please )?(update|commit|write|run|save) (?!a summary|the summary)\w"
 _EXIT_2 = "On failure, print the output to stderr and exit with 2."
 _COUNTS_FAILURES = (
     r"(?i)(error|fail|violation|issue|problem)[\w.\[@\]}\"]* *(> *0|-gt 0)|grep -q.*(error|violation)"
@@ -50,7 +51,7 @@ def unheard_output(checkup: Checkup) -> Iterator[Finding]:
         if each.hook.fields.get("asyncRewake"):
             continue
         yield from islice(_too_long(checkup, each), 1)
-        yield from islice(_shown_to_the_user(each), 1)
+        yield from islice(chain(_shown_to_the_user(each), _chores_before_compaction(each)), 1)
         if not any(map(_tells, json_outputs(each.trace))):
             yield from islice(chain(_told_with_1(each), _unheard_check(each)), 1)
             yield from islice(_unheard_text(each), 1)
@@ -92,6 +93,15 @@ def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
             message = f'"{text}" reads like an instruction, but systemMessage is shown to you, not to Claude.'
             remedy = "Use additionalContext, in hookSpecificOutput."
             yield Finding(each.at(output.position), message, remedy, evidence=text)
+
+
+def _chores_before_compaction(each: Traced) -> Iterator[Finding]:
+    printed = (output for output in each.trace.outputs if output.stream == "stdout" and not output.answer)
+    for output in printed if each.hook.event == "PreCompact" else ():
+        if re.search(_CHORE, output.text[:2000]):
+            message = "PreCompact's stdout only steers the summary: Claude gets no turn to do what this asks."
+            remedy = "Do it in the hook, or ask for it from a Stop hook."
+            yield Finding(each.at(output.position), message, remedy)
 
 
 def _tells(output: Output) -> bool:

@@ -18,6 +18,7 @@ _INVENTED = (
     r"|CLAUDE_(HOOK_)?(TOOL|(EDITED_|CHANGED_|MODIFIED_)?FILES?(_?PATHS?|_?NAME)?|(BASH_)?COMMAND"
     r"|(USER_)?PROMPT|NOTIFICATION\w*|MESSAGE|EVENT\w*|INPUT|OUTPUT|TRANSCRIPT\w*|SESSION_ID|CWD|SKILL_DIR"
     r"|PROJECT(_ROOT|_PATH|_DIRECTORY)?|WORK\w*_(DIR|ROOT))"
+    r"|HOOK_(EVENT(_NAME|_TYPE)?|SESSION_ID|TASK|TOOL(_NAME|_INPUT)?)"
 )
 _INVENTED_IN_A_COMMAND = (
     r"(?i:(edited_|changed_)?files?(_?paths?|_?name)?|command|(user_)?prompt|arguments|session_id)"

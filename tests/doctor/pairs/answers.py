@@ -221,3 +221,37 @@ pair(
     '"permissionDecision": "allow", ',
     "",
 )
+
+pair("invalid-answer", "Stop", "sh", """echo '{"<>": "Save your notes"}'""", "stopReason", "systemMessage")
+pair(
+    "invalid-answer",
+    "Stop",
+    "sh",
+    """if [ -f /tmp/on ]; then npm test <> || bad=1; fi\n[ -z "$bad" ] || echo '{"systemMessage": "Red"}'""",
+    "2>&1",
+    ">&2",
+)
+pair(
+    "silent-block",
+    BASH,
+    "sh",
+    'echo "Hook triggered" >&2\nif grep -q helm; then echo "Ask first" <>; exit 2; fi',
+    "",
+    ">&2",
+)
+pair(
+    "guard-cannot-block",
+    EDITED,
+    "sh",
+    PATH + 'if [[ $f == *.lock ]]; then echo "<>" >&2; exit 2; fi\nprettier -w "$f" >/dev/null',
+    "BLOCKED: cannot modify a lock file",
+    "Now run the installer",
+)
+pair(
+    "unheard-output",
+    "PreCompact",
+    "sh",
+    'echo "<>"',
+    "- Commit your work first",
+    "Keep the list of open tasks",
+)

@@ -323,3 +323,119 @@ pair(
     "",
     r"($|\ )",
 )
+
+COMMAND = "c=$(jq -r .tool_input.command)\n"
+GREPS = COMMAND + "if echo \"$c\" | grep -qE '<>'; then " + REFUSE + "; fi"
+SEARCHES = (
+    LOADS
+    + """
+def reason(command):
+    for pattern in [r"<>"]:
+        if re.search(pattern, command.lower()):
+            return "Not that"
+import re
+if why := reason(event["tool_input"]["command"]):
+    print(why, file=sys.stderr)
+    sys.exit(2)
+"""
+)
+pair("broken-pattern", BASH, "sh", GREPS, r"\b--no-verify", r"\s--no-verify\b")
+pair("broken-pattern", BASH, "sh", GREPS, r"git add \.\b", r"\b\.tsx\b")
+pair("broken-pattern", BASH, "sh", GREPS, r"key=[\047]", "key=[0-9]")
+pair("broken-pattern", BASH, "sh", GREPS, r"Bearer [a-z\-_]+", r"Bearer [a-z_\-]+")
+pair("broken-pattern", BASH, "sh", GREPS, r"psql[^\n]*prod", r"psql.*prod")
+pair("broken-pattern", BASH, "sh", GREPS, r"\n", r"\\n")
+pair("broken-pattern", BASH, "py", SEARCHES, r"\b>\s", r"\s>\s")
+pair("broken-pattern", BASH, "py", SEARCHES, r":()\{", r":\(\)\{")
+pair("broken-pattern", BASH, "py", SEARCHES, r"curl.*|.*sh", r"curl.*\|\s*sh\b")
+pair(
+    "broken-pattern",
+    BASH,
+    "sh",
+    COMMAND + "[[ $c =~ (npm|yarn)<>publish ]] && " + REFUSE + "\nexit 0",
+    r"\s+",
+    r"\ +",
+)
+pair("wide-guard", BASH, "py", SEARCHES, r"rm\s+-rf\s+/", r"rm\s+-rf\s+/$")
+pair("wide-guard", BASH, "py", SEARCHES, "shutdown", r"\bshutdown\b")
+pair("relative-match", EDITS, "sh", PATH + "[[ $f =~ <>(src|lib)/ ]] && " + REFUSE + "\nexit 0", "^", "/")
+pair(
+    "relative-match",
+    EDITED,
+    "sh",
+    PATH + 'out=$(npx tsc --noEmit)\nif echo "$out" | grep "<>" >&2; then exit 2; fi',
+    "$f",
+    "${f#$CLAUDE_PROJECT_DIR/}",
+    asyncRewake=True,
+)
+for slip, correction in (
+    ("push.*--force", "push.*(--force| -f)"),
+    ("push (--force|-f)", "push.* (--force|-f)"),
+    ("^pip install", "^pip3? install"),
+):
+    pair("guard-gap", "PreToolUse:Bash|PowerShell|Monitor", "sh", GREPS, slip, correction)
+pair(
+    "guard-gap",
+    "PreToolUse:Bash|PowerShell|Monitor",
+    "sh",
+    COMMAND + 'case $c in *"<>"* | *git*--force*) ' + REFUSE + ";; esac",
+    "git clean",
+    "git push",
+)
+pair(
+    "wrong-input-field",
+    RAN,
+    "sh",
+    "jq -c '{a: (.tool_input | keys), b: .<>}' >>/tmp/log",
+    "tool_result",
+    "tool_response",
+)
+pair(
+    "wrong-input-field",
+    "PostToolUseFailure",
+    "py",
+    LOADS + 'open("/tmp/log", "a").write(event["tool_input"]["command"] + str(event.get("<>")))',
+    "tool_response",
+    "error",
+)
+pair(
+    "unknown-variable", "SessionEnd", "sh", 'echo "${<>:-none}" >>/tmp/log', "HOOK_SESSION_ID", "HOOK_PROFILE"
+)
+pair(
+    "dead-test",
+    "Stop",
+    "sh",
+    "if find . -name '*.orig' | <>; then date >>/tmp/log; fi",
+    "head -1",
+    "grep -q .",
+)
+pair(
+    "dead-test", "SessionStart", "sh", 'n=$(grep -c TODO /tmp/notes || <>)\necho "Open: $n"', "echo 0", "true"
+)
+pair(
+    "dead-test",
+    EDITS,
+    "sh",
+    "t=$(jq -r .<>)\n[[ $t == */subagents/* ]] && exit 0\n" + REFUSE,
+    "transcript_path",
+    "cwd",
+)
+pair("stream-by-name", BASH, "sh", "event=$(<>)\n" + 'echo "$event" >>/tmp/log', "cat /dev/stdin", "cat")
+pair(
+    "stream-by-name",
+    BASH,
+    "sh",
+    "event=$(<>)\n" + 'echo "$event" >>/tmp/log',
+    "</dev/stdin",
+    "date | cat /dev/stdin",
+)
+pair(
+    "stream-by-name",
+    BASH,
+    "sh",
+    "<>\nexit 0",
+    "echo No >/dev/stderr",
+    """awk 'BEGIN { print "No" > "/dev/stderr" }'""",
+)
+pair("stream-by-name", BASH, "js", "JSON.parse(require('fs').readFileSync(<>, 'utf8'));", "'/dev/stdin'", "0")
+inline("stream-by-name", BASH, """<>node -e 'require("fs").readFileSync("/dev/stdin")'""", "", "cat | ")

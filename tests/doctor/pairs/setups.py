@@ -163,3 +163,44 @@ PAIRS.append(
     )
 )
 PAIRS.append(("dead-permission", *(rules(ask=f"Bash(php artisan {word}:*)") for word in ("make", "migrate"))))
+
+PAIRS += [
+    ("dead-permission", rules(deny="Agent(agent_type=Plan)"), rules(deny="Agent(Plan)")),
+    ("dead-permission", rules(deny="Read(**/.ssh/**)"), rules(deny="Read(**/.ssh/**) , Read(~/.ssh/**)")),
+    ("dead-permission", {PROJECT: '{"permissions": {"deny": ["Write(.env)",]}}'}, rules(deny="Edit(.env)")),
+    (
+        "dead-matcher",
+        {PROJECT: {"hooks": [{"events": ["PreToolUse"], "matcher": "Bash(ls)", "command": "true"}]}},
+        hook(BASH),
+    ),
+    (
+        "missing-script",
+        {PROJECT: {"hooks": [{"event": "Stop", "hooks": [{"type": "command", "command": "tools/gone"}]}]}},
+        hook("Stop"),
+    ),
+]
+INVENTED_EVENTS = {"project/.claude/hooks.json": {"hooks": {"pre_edit": [{"command": "true"}]}}}
+inline("unread-hooks", "Stop", "cat <> >/dev/null", "/dev/null", f"{HOOKS}.json", INVENTED_EVENTS)
+inline("linux-only", "Stop", r"date | sed <> >/dev/null", r"'s/^\s*//'", r"-E 's/\+//'")
+for tool, slip, correction, files in (
+    (
+        'eslint "$file" -f <> >&2',
+        "compact",
+        "json",
+        {"package.json": {"devDependencies": {"eslint": "^9.1"}}},
+    ),
+    ("npx tsc --noEmit <> >&2", '"$file"', "", {"tsconfig.json": "{}"}),
+    ('rustfmt <> "$file"', "", "--edition 2021", {"Cargo.toml": ""}),
+):
+    present = {"bin/rustfmt": "#!/bin/sh\n", **{f"project/{name}": text for name, text in files.items()}}
+    text = f'cd "$CLAUDE_PROJECT_DIR"\nfile=$(jq -r .tool_input.file_path)\n{tool} || exit 2'
+    pair("misused-tool", EDITED, "sh", text, slip, correction, present, timeout=60, asyncRewake=True)
+pair(
+    "misused-tool",
+    BASH,
+    "sh",
+    "if git diff --cached | grep -q '<>secret='; then echo 'Not that' >&2; exit 2; fi",
+    "",
+    "^+.*",
+    {"bin/git": "#!/bin/sh\n"},
+)
