@@ -21,7 +21,7 @@ from hookctl.doctor.hook_facts import event_meant_by, is_shared, position_of
 from hookctl.doctor.permission_lists import PermissionLists
 from hookctl.doctor.relocation import relocated
 from hookctl.doctor.repair import as_strict_json
-from hookctl.doctor.reshaping import handler_as_meant, listed_hooks
+from hookctl.doctor.reshaping import command_joined, handler_as_meant, listed_hooks
 from hookctl.errors import closest
 from hookctl.files.document import Position, read_json
 from hookctl.files.values import Json, as_object
@@ -225,7 +225,7 @@ def _well_formed(hook: Hook) -> bool:
 def _as_meant(hook: Hook) -> Hook:
     """Under the event that a misspelled one stands for, with its type, and with no matcher but text."""
     if hook.status == "invalid":
-        hook = hook._replace(handler=handler_as_meant(hook.handler))
+        hook = hook._replace(handler=handler_as_meant(command_joined(hook.handler)))
     if hook.event not in EVENTS:
         hook = hook._replace(event=event_meant_by(hook.event) or hook.event)
     return hook if isinstance(hook.matcher, str | None) else hook._replace(matcher=None)

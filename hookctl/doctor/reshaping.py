@@ -55,6 +55,13 @@ def handler_as_meant(written: Any) -> Any:
     return handler
 
 
+def command_joined(handler: Any) -> Any:
+    """A command that is a list of words, as the line that it stands for."""
+    words = as_object(handler).get("command")
+    is_a_list = isinstance(words, list) and words and all(isinstance(word, str) for word in words)
+    return {**handler, "command": " ".join(as_list(words))} if is_a_list else handler
+
+
 def listed_hooks(settings: Json) -> Iterator[Declaration]:
     """The hooks of a `hooks` that is a list, in which each item names its event under some key."""
     for index, item in enumerate(map(as_object, as_list(settings.get("hooks")))):

@@ -55,6 +55,10 @@ def _misshapen(each: Traced) -> Iterator[Finding]:
     for output in json_outputs(each.trace):
         if is_for_another_reader(each, output):
             continue
+        decision = as_object(output.answer.get("hookSpecificOutput")).get("permissionDecision")
+        if decision == "ask" and _always_exits_2(each.trace, output):
+            message = 'Exit code 2 overrules "ask", so the call is refused and you are not asked.'
+            yield Finding(each.at(output.position), message, "Exit with 0.")
         if is_refusal(output.answer):
             if output.answer.get("decision") == "block" and output.answer.keys() > {"additionalContext"}:
                 message = "additionalContext is outside hookSpecificOutput, so Claude does not get it."
@@ -66,6 +70,10 @@ def _misshapen(each: Traced) -> Iterator[Finding]:
             message = "This JSON is taken for an answer and has none of its fields, so Claude gets nothing."
             remedy = "Print plain text, or put it in additionalContext, in hookSpecificOutput."
             yield Finding(each.at(output.position), message, remedy)
+
+
+def _always_exits_2(trace: Trace, output: Output) -> bool:
+    return any(output in ending.outputs and output.arms == ending.arms for ending in blocking_exits(trace))
 
 
 def _is_only_data(output: Output) -> bool:
@@ -116,7 +124,7 @@ def silent_block(checkup: Checkup) -> Iterator[Finding]:
         event = EVENTS[each.hook.event]
         if not event.blocks or event.reason_to == "nobody":
             continue
-        yield from islice(_reason_misnamed(each), 1)
+        yield from islice(chain(_reason_misnamed(each), _swapped_redirections(each)), 1)
         for ending in blocking_exits(each.trace):
             # If its own branch says why, what some earlier program may have printed does not count.
             own = [output for output in ending.outputs if ending.arms and output.arms == ending.arms]
@@ -151,6 +159,14 @@ def _reason_misnamed(each: Traced) -> Iterator[Finding]:
         if answer.get("decision") == "block" and others and answer.keys().isdisjoint(("reason", UNKNOWN)):
             message = f"This blocks with no reason: {shortened(others[0])} is not a field of an answer."
             yield Finding(each.at(output.position), message, 'Put the text in "reason".')
+
+
+def _swapped_redirections(each: Traced) -> Iterator[Finding]:
+    message = "After 2>&1, >&2 leads back to stdout, and Claude is given only stderr."
+    for source in each.trace.shells:
+        offset = source.text.find("2>&1 >&2")
+        if offset >= 0 and blocking_exits(each.trace):
+            yield Finding(each.at(source.position_of(offset)), message, "Write only `>&2`.")
 
 
 def _details_on_stdout(each: Traced) -> Iterator[Finding]:

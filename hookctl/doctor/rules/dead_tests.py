@@ -11,6 +11,7 @@ from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
+from hookctl.doctor.rules.exit_codes import lost_to_a_pipe
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import (
     Assignment,
@@ -30,7 +31,7 @@ _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"
 _SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
-_SEARCH_INTO_HEAD = r"(?m)^\s*(?:el)?if (find|grep|ls) [^\n;&]*\| head[ \w-]*(>[ \w/&>]*)?(;|$)"
+_PIPE_IN_A_TEST = r"(?m)^[ \t]*(?:el)?if (?:! )?(\w[^\n;|]*?) \| (head|tail)[ \w-]*(>[ \w/&>]*)?(;|$)"
 _Slip = tuple[int, str, str]  # An offset in the script, a message and a remedy.
 
 
@@ -42,6 +43,7 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
         yield from islice(_never_executable(checkup, each), 3)
         yield from islice(_bypass_by_prefix(each), 1)
         yield from islice(_flag_always_there(each), 1)
+        yield from islice(_always_true(each), 3)
         if each.hook.text not in failure_hooks:
             yield from _waits_for_failure(each)
         for source in each.trace.shells:
@@ -183,31 +185,32 @@ def _quoted_pattern(word: Word, source: ShellCode) -> str | None:
     return None
 
 
+def counts_or_zero(source: ShellCode) -> Iterator[tuple[re.Match[str], str]]:
+    """`n=$(grep -c ... || echo 0)`, with a pattern for a use of n. grep prints its own 0, and fails."""
+    if "echo" in source.text and "grep -" in source.text:
+        for found in re.finditer(_COUNT_OR_ZERO, source.text):
+            yield found, rf"\$\{{?{found[1]}\}}?\"?"
+
+
 def _two_zeros(source: ShellCode) -> Iterator[_Slip]:
-    """`grep -c` prints 0 and fails, and `|| echo 0` adds another. That is harmless before `-gt`."""
-    if "echo" not in source.text or "grep -" not in source.text:
-        return
-    for found in re.finditer(_COUNT_OR_ZERO, source.text):
-        variable = rf"\$\{{?{found[1]}\}}?\"?"
+    """It is harmless before `-gt`."""
+    for found, variable in counts_or_zero(source):
         if re.search(rf"{variable} (-eq|-lt|-le|==?) |\(\([^()\n]*\b{found[1]}\b", source.text):
-            effect = "a test or a sum with it fails"
-        elif re.search(f"echo .*{variable}", source.text) and not re.search(
-            f"{variable} -|grep -q", source.text
-        ):
-            effect = "both are printed"
-        else:
-            continue
-        message = f"With no match, {found[1]} holds two lines of 0, so {effect}."
-        yield found.start(), message, "Write `|| true` in place of `|| echo 0`."
+            message = f"With no match, {found[1]} holds two lines of 0, so a test or a sum with it fails."
+            yield found.start(), message, "Write `|| true` in place of `|| echo 0`."
 
 
-def _always_true(source: ShellCode) -> Iterator[_Slip]:
-    """`if find ... | head -1` has the exit code of `head`."""
-    if "| head" not in source.text or "pipefail" in source.text:
+def _always_true(each: Traced) -> Iterator[Finding]:
+    """`if find ... | head -1` has the exit code of `head`. A guard has a finding of its own for that."""
+    if each.trace.mentions("pipefail") or any(lost_to_a_pipe(each)):
         return
-    for found in re.finditer(_SEARCH_INTO_HEAD, source.text):
-        message = f"The exit code here is head's, so the test holds also when {found[1]} finds nothing."
-        yield found.start(1), message, "End the pipe with `grep -q .`."
+    for source in (
+        source for source in each.trace.shells if "| head" in source.text or "| tail" in source.text
+    ):
+        for found in re.finditer(_PIPE_IN_A_TEST, source.text):
+            message = f"The exit code here is {found[2]}'s, whatever `{shortened(found[1], 30)}` does."
+            remedy = "Capture the output first, or end the pipe with `grep -q .`."
+            yield Finding(each.at(source.position_of(found.start(1))), message, remedy)
 
 
 def _set_in_a_pipe(source: ShellCode) -> Iterator[_Slip]:
@@ -241,7 +244,6 @@ _OF_SHELL_CODE = (
     _glob_as_file,
     _pattern_as_text,
     _two_zeros,
-    _always_true,
     _set_in_a_pipe,
     _marker_by_process,
 )

@@ -16,6 +16,8 @@ from hookctl.runtime.shell import Compound, Pipeline, Script, Simple, Substituti
 from hookctl.runtime.shell.syntax import Statement
 
 _STOPS_ON_ERROR = r"(?m)^[ \t]*set (-\w+ )*(-[a-z]*e|-o errexit)|\A#!\S+ -[a-z]*e"
+_STOPS_ON_UNSET = r"(?m)^[ \t]*set (-\w+ )*(-[a-z]*u|-o nounset)"
+_FIRST_USE_OF_REMOTE = r"(?m)^[^#\n]*?\$\{?CLAUDE_CODE_REMOTE\b(?P<bare>[^:=+-])?"
 _PASS_THROUGH = ("tail", "head", "tee", "cat", "sed", "cut")
 _CHECK = (
     r"(?<![\w./|-])(pytest|jest|vitest|tsc|eslint|flake8|mypy|pyright|rspec|phpunit|clippy|vet"
@@ -27,6 +29,7 @@ _CHECK = (
 def early_exit(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         for source in each.trace.shells:
+            yield from _unset_locally(each, source)
             switch = re.search(_STOPS_ON_ERROR, source.text)
             if not switch or "set +e" in source.text:
                 continue
@@ -41,6 +44,13 @@ def early_exit(checkup: Checkup) -> Iterator[Finding]:
                         each.at(source.position_of(pipeline.start)), message, remedy, None, evidence
                     )
                     break
+
+
+def _unset_locally(each: Traced, source: ShellCode) -> Iterator[Finding]:
+    first = "CLAUDE_CODE_REMOTE" in source.text and re.search(_FIRST_USE_OF_REMOTE, source.text)
+    if first and first["bare"] and re.search(_STOPS_ON_UNSET, source.text[: first.start()]):
+        message = "CLAUDE_CODE_REMOTE is not set in a local session, so under `set -u` the script ends here."
+        yield Finding(each.at(source.position_of(first.start())), message, "Write ${CLAUDE_CODE_REMOTE:-}.")
 
 
 def stray_failure(checkup: Checkup) -> Iterator[Finding]:

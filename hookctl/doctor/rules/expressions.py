@@ -69,7 +69,12 @@ def _grep_mistakes(command: Command) -> Iterator[tuple[str, UnplacedFinding]]:
     if options.first == r"\n" and not options.has("-z", "-F"):
         problem = r"grep reads one line at a time, so \n never finds a line break."
         yield options.first, UnplacedFinding(problem, "Count the lines with `wc -l`.")
-    if options.has("-P", "-F", "--perl-regexp", "--fixed-strings"):
+    if options.has("-F", "--fixed-strings"):
+        if escape := is_known(options.first) and re.search(r"\w\\[.s*]|\s\\[.*]", options.first):
+            problem = f"With -F, the backslash in {shortened(options.first, 40)} is plain text, so it misses."
+            yield escape.string, UnplacedFinding(problem, "Leave out the backslash, or use -E.")
+        return
+    if options.has("-P", "--perl-regexp"):
         return
     is_extended = command.name == "egrep" or options.has("-E", "--extended-regexp")
     for pattern in filter(is_known, options.values("-e") or options.operands[:1]):
@@ -124,6 +129,9 @@ def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
     if plain.count("(") > plain.count(")"):
         problem = f"{shown} has a ( that is not closed, so {reader} fails and never matches."
         return UnplacedFinding(problem, r"Write \( for a plain bracket.")
+    if r"\>" in pattern and re.search(r"(^|[|( ])\\>", pattern):
+        problem = rf"{reader} reads \> as the end of a word, so {shown} does not look for a redirection."
+        return UnplacedFinding(problem, "Write a plain >.")
     if (flag := re.search(r"(--\w+)\[\^-](?=[|)]|$)", pattern)) and "$" not in pattern:
         problem = f"{flag[0]} needs one more character, so {reader} misses {flag[1]} at the end of a line."
         return UnplacedFinding(problem, f"Write {flag[1]}([^-]|$).")
@@ -205,5 +213,5 @@ def _bash_mistakes(source: ShellCode, word: Word) -> Iterator[tuple[str, Unplace
                 problem, f"Write {_CLASSES.get(escape[1], '(^|[^[:alnum:]_]) or ([^[:alnum:]_]|$)')}."
             ),
         )
-    elif objection := _extended_problem("bash's =~", re.sub(r"""'[^']*'|"[^"]*\"""", "_", written)):
+    elif objection := _extended_problem("bash's =~", re.sub(r"""'[^']*'|"[^"]*"|\\>""", "_", written)):
         yield written, objection

@@ -61,19 +61,28 @@ def _dead_families(checkup: Checkup) -> Iterator[Finding]:
         if rule.tool != "Bash" or not rule.pattern.endswith(":*") or rule.scope not in ("project", "local"):
             continue
         start = rule.pattern.removesuffix(":*")
-        if not re.fullmatch(_FAMILIES, start) and not _is_only_a_family(checkup, start):
+        name = _script_family(checkup, start)
+        if not name and not re.fullmatch(_FAMILIES, start):
             continue
         meant = f"Bash({start}*)"
         problem = f"does not cover {shortened(start)}:NAME, since :* stands for a space and more"
         if not any(checkup.permissions.list_of(rule).covering(parse_rule(meant, rule.decision, rule.scope))):
-            yield _dead(rule, DeadRule(problem, f"Write {shortened(meant)}.", certain=False))
+            found = _dead(rule, DeadRule(problem, f"Write {shortened(meant)}.", certain=False))
+            if name not in checkup.package_scripts:
+                yield found
+            elif not any(
+                other.pattern.startswith(f"{start}:") and other.pattern != rule.pattern
+                for other in checkup.permissions.rules
+            ):
+                yield found._replace(severity="note")  # It does cover the script of that very name.
 
 
-def _is_only_a_family(checkup: Checkup, start: str) -> bool:
+def _script_family(checkup: Checkup, start: str) -> str | None:
+    """`db`, if the command runs that and package.json has a script such as `db:seed`."""
     found = re.fullmatch(r"((npm|pnpm|yarn|bun) run|pnpm|yarn) (?P<name>[\w:-]+)", start)
-    if not found or found["name"] in checkup.package_scripts:
-        return False
-    return any(script.startswith(found["name"] + ":") for script in checkup.package_scripts)
+    if found and any(script.startswith(found["name"] + ":") for script in checkup.package_scripts):
+        return found["name"]
+    return None
 
 
 def _secrets_at_home(checkup: Checkup) -> Iterator[Finding]:

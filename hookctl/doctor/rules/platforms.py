@@ -19,6 +19,7 @@ _NOT_ON_MACOS = {
     "date": r"date (-u )?-d",
     "head": r"head -n -\d+",
     "stat": r"stat -c\S*",
+    "realpath": r"realpath (-m|--relative-to)\S*",
 }
 _NOT_ON_LINUX = {
     "sed": "sed -i ''",

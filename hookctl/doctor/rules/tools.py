@@ -1,10 +1,11 @@
-"""Linters, compilers and git, called in a way that does not check what the hook is there for."""
+"""Linters, compilers and other tools, called in a way that does not do what the hook is there for."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
+from hookctl.doctor.rules.dead_tests import counts_or_zero
 from hookctl.findings import Finding
 from hookctl.runtime.shell import Command, Options, is_known
 
@@ -24,6 +25,25 @@ def _misuses(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         check = _CHECKS.get(step.command.name)
         if check and (problem := check(checkup, each, step.command)):
             yield Finding(each.at(step.position), *problem, evidence=step.command.name)
+    for source in each.trace.shells:
+        for found, variable in counts_or_zero(source):
+            if re.search(f"echo .*{variable}", source.text) and not re.search(f"{variable} -", source.text):
+                message = f"With no match, {found[1]} holds two lines of 0, and both are printed."
+                yield Finding(each.at(source.position_of(found.start())), message, "Write `|| true`.")
+
+
+def _npm(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
+    is_at_the_root = command.folder == checkup.site.start.as_posix() and "package.json" in checkup.top_names
+    has_a_lock = "package-lock.json" in checkup.top_names or each.trace.mentions("package-lock")
+    if (
+        command.arguments[:1] == ["ci"]
+        and is_at_the_root
+        and not has_a_lock
+        and "--prefix" not in command.words
+    ):
+        problem = "The project has no package-lock.json, so `npm ci` fails."
+        return UnplacedFinding(problem, "Use the project's own package manager, or `npm install`.")
+    return None
 
 
 def _eslint(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
@@ -68,4 +88,4 @@ def _git(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | 
     return None
 
 
-_CHECKS = {"eslint": _eslint, "tsc": _tsc, "rustfmt": _rustfmt, "git": _git}
+_CHECKS = {"npm": _npm, "eslint": _eslint, "tsc": _tsc, "rustfmt": _rustfmt, "git": _git}

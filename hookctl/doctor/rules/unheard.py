@@ -88,7 +88,10 @@ def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
     for output in json_outputs(each.trace):
         text = output.answer.get("systemMessage")
         is_alone = output.answer.keys() <= {"systemMessage", "continue", "suppressOutput"}
-        if is_alone and isinstance(text, str) and re.search(_INSTRUCTS, text[:500]):
+        if is_alone and text and each.hook.event == "SessionStart" and "context" in each.hook.text:
+            message = "This is named for context, but systemMessage is shown to you, not to Claude."
+            yield Finding(each.at(output.position), message, "Print plain text, which reaches Claude.")
+        elif is_alone and isinstance(text, str) and re.search(_INSTRUCTS, text[:500]):
             text = shortened(text, 40)
             message = f'"{text}" reads like an instruction, but systemMessage is shown to you, not to Claude.'
             remedy = "Use additionalContext, in hookSpecificOutput."

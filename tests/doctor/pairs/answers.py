@@ -255,3 +255,14 @@ pair(
     "- Commit your work first",
     "Keep the list of open tasks",
 )
+pair(
+    "silent-block",
+    "TaskCompleted",
+    "sh",
+    "if ! make check <>; then echo 'Checks fail' >&2; exit 2; fi",
+    "2>&1 >&2",
+    ">&2",
+)
+ASK = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}'
+pair("invalid-answer", BASH, "sh", f"if grep -q helm; then echo '{ASK}'; exit <>; fi", "2", "0")
+inline("unheard-output", "SessionStart", """echo '{"systemMessage": "On main"}' # <>""", "context", "banner")

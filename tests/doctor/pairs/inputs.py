@@ -1,6 +1,6 @@
 """Slips in how a hook reads and tests its event."""
 
-from tests.doctor.building import hook, script
+from tests.doctor.building import HOOKS, hook, script
 from tests.doctor.mistakes import BASH, EDITED, EDITS, READS_COMMAND
 from tests.doctor.pairs.building import BY_PYTHON, BY_SED, LOADS, PAIRS, PATH, RAN, REFUSE, inline, pair
 
@@ -410,7 +410,12 @@ pair(
     "grep -q .",
 )
 pair(
-    "dead-test", "SessionStart", "sh", 'n=$(grep -c TODO /tmp/notes || <>)\necho "Open: $n"', "echo 0", "true"
+    "misused-tool",
+    "SessionStart",
+    "sh",
+    'n=$(grep -c TODO /tmp/notes || <>)\necho "Open: $n"',
+    "echo 0",
+    "true",
 )
 pair(
     "dead-test",
@@ -439,3 +444,31 @@ pair(
 )
 pair("stream-by-name", BASH, "js", "JSON.parse(require('fs').readFileSync(<>, 'utf8'));", "'/dev/stdin'", "0")
 inline("stream-by-name", BASH, """<>node -e 'require("fs").readFileSync("/dev/stdin")'""", "", "cat | ")
+pair(
+    "dead-test",
+    "SubagentStop",
+    "sh",
+    "if npm test 2>&1 <>; then date >>/tmp/log; fi",
+    "| tail -5",
+    ">/dev/null",
+)
+pair("broken-pattern", BASH, "sh", GREPS.replace("-qE", "-qF"), r"mkfs\.", "mkfs.")
+pair("broken-pattern", BASH, "sh", GREPS, r"\> *\.env", r"tee\> *\.env")
+pair(
+    "early-exit",
+    "SessionStart",
+    "sh",
+    'set -uo pipefail\nif [ "<>" = true ]; then date; fi',
+    "$CLAUDE_CODE_REMOTE",
+    "${CLAUDE_CODE_REMOTE:-}",
+)
+pair(
+    "wrong-moment",
+    "UserPromptSubmit",
+    "sh",
+    "# Once per session.\nm=/tmp/greeted<>\n[ -f $m ] && exit 0\ntouch $m\necho 'Read the plan'",
+    "",
+    "-$(jq -r .session_id)",
+)
+CLEANUP = {"project/.claude/hooks/cleanup.sh": "#!/bin/sh\nrm -f /tmp/plan\n"}
+PAIRS.append(("wrong-moment", *(hook(on, f"{HOOKS}/cleanup.sh") | CLEANUP for on in ("Stop", "SessionEnd"))))

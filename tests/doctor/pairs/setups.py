@@ -159,7 +159,7 @@ SCRIPTS = {"project/package.json": {"scripts": {"db:seed": "true", "test": "true
 PAIRS.append(
     (
         "dead-permission",
-        *(rules(allow=text) | SCRIPTS for text in ("Bash(npm run db:*)", "Bash(npm run test:*)")),
+        *(rules(allow=text) | SCRIPTS for text in ("Bash(npm run db:*)", "Bash(npm run lint:*)")),
     )
 )
 PAIRS.append(("dead-permission", *(rules(ask=f"Bash(php artisan {word}:*)") for word in ("make", "migrate"))))
@@ -203,4 +203,20 @@ pair(
     "",
     "^+.*",
     {"bin/git": "#!/bin/sh\n"},
+)
+inline(
+    "misused-tool",
+    "Setup",
+    'cd "$CLAUDE_PROJECT_DIR" && npm <>',
+    "ci",
+    "install",
+    {"project/package.json": {}},
+)
+inline("linux-only", "Stop", "realpath <> a >/dev/null", "-m", "", {"bin/realpath": "#!/bin/sh\n"})
+PAIRS.append(("missing-script", hook("Stop", ["python3", "gone.py"]), hook("Stop")))
+PAIRS.append(
+    (
+        "dead-permission",
+        *(rules(allow=f"Bash(npm run test:*){more}") | SCRIPTS for more in ("", " , Bash(npm run test:e2e)")),
+    )
 )
