@@ -34,7 +34,7 @@ _LATER = r"""\b[^|;&\]}]{0,300}?[\s"]"""  # From a program to one of its options
 
 # Nearly all text is clean, so a cheap test comes before each pattern is even compiled.
 _NAME_HINT = re.compile(
-    r"(?:key|token|secret|pass|pw|pat(?!h)|cred|auth|cookie|dsn|salt|jwt|hmac|bearer)"
+    r"(?:key|token|secret|pass|pw|pat(?![a-z])|cred|auth|cookie|dsn|salt|jwt|hmac|bearer)"
     rf"(?!-(?!{_QUALIFIER})[a-z])"  # Not as in `secret-scan`.
 )
 _STARTS_AN_OPTION = re.compile(r"-(?<![\w-]-)")

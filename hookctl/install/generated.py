@@ -41,7 +41,7 @@ _SHAPE = {
 class Generated(NamedTuple):
     """What a generated file says about itself. Only `is_authentic` shows that to be true."""
 
-    text: str
+    data: bytes  # With LF line ends.
     sections: dict[str, str]
     version: str
     scope: str
@@ -53,15 +53,15 @@ class Generated(NamedTuple):
     @property
     def is_intact(self) -> bool:
         """Whether it will start: it has not been edited or cut short."""
-        head, digest = head_and_digest(self.text)
+        head, digest = head_and_digest(self.data)
         return f'\nDIGEST = "{digest}"\n' in head
 
 
 @lru_cache(maxsize=4)
-def head_and_digest(text: str) -> tuple[str, str]:
+def head_and_digest(data: bytes) -> tuple[str, str]:
     """The digest is that of all after the head."""
-    head, _, sections = text.partition(SEPARATOR_TEXT)
-    return head, digest_of(sections.encode())
+    head, _, sections = data.partition(SEPARATOR)
+    return head.decode(errors="replace"), digest_of(sections)
 
 
 def read_generated(tree: Tree, path: Path) -> Generated | None:
@@ -72,19 +72,18 @@ def read_generated(tree: Tree, path: Path) -> Generated | None:
 
 
 @lru_cache(maxsize=4)  # A command looks at each scope's file several times.
-def split_sections(data: bytes) -> tuple[str, tuple[tuple[str, str], ...]]:
-    """The text, and each section's title and body. The head comes first, with no title."""
-    text = data.decode(errors="replace")
-    if "\r" in text:  # Git may have changed line ends.
-        text = text.replace("\r\n", "\n")
-    head, *sections = text.split(SEPARATOR_TEXT)
+def split_sections(data: bytes) -> tuple[bytes, tuple[tuple[str, str], ...]]:
+    """The file with LF line ends, and each section's title and body. The head comes first, with no title."""
+    if b"\r" in data:  # Git may have changed line ends.
+        data = data.replace(b"\r\n", b"\n")
+    head, *sections = (section.decode(errors="replace") for section in data.split(SEPARATOR))
     parts = (section.partition("\n") for section in sections)
-    return text, (("", head), *((title, body) for title, _, body in parts))
+    return data, (("", head), *((title, body) for title, _, body in parts))
 
 
 def parse_generated(data: bytes | None) -> Generated | None:
     """Nothing if there is no file, or too little is left of it."""
-    text, parts = split_sections(data or b"")
+    data, parts = split_sections(data or b"")
     sections = dict(parts[1:])
     try:
         choices = json.loads(sections.get(CHOICES, ""))
@@ -97,7 +96,7 @@ def parse_generated(data: bytes | None) -> Generated | None:
         for name, fields in choices["installed"].items()
     }
     return Generated(
-        text,
+        data,
         sections,
         choices["version"],
         choices["scope"],

@@ -41,14 +41,14 @@ _HEADER = f"""\
 def is_authentic(generated: Generated) -> bool:
     """Whether this hookctl makes the same bytes. A team's own templates are taken as they are."""
     try:
-        return generate(members_in(generated), generated.scope, generated.paused) == generated.text.encode()
+        return generate(members_in(generated), generated.scope, generated.paused) == generated.data
     except HookctlError:
         return False
 
 
 def is_made_from(generated: Generated, members: Sequence[Member], scope: str, paused: Sequence[str]) -> bool:
     """A quick look, which takes this version's runtime modules on trust."""
-    head, digest = head_and_digest(generated.text)
+    head, digest = head_and_digest(generated.data)
     chosen = _chosen_sections(members, scope, paused)
     same = all(generated.sections.get(title, "").rstrip() == text.rstrip() for title, text in chosen)
     return same and head == _head(digest, paused)

@@ -133,7 +133,7 @@ def _for_powershell(launch: Launch) -> str:
 
 
 def _powershell_spelling(place: str) -> str:
-    text = re.sub('([`$"\u201c-\u201e])', r"`\1", place)
+    text = place.translate({ord(special): f"`{special}" for special in '`$"\u201c\u201d\u201e'})
     starts = {
         f"`{PROJECT_DIR}/": "$env:CLAUDE_PROJECT_DIR/",
         f"`{PLUGIN_ROOT}/": "$env:CLAUDE_PLUGIN_ROOT/",

@@ -9,16 +9,19 @@ from hookctl.files.tree import Tree
 _ENDINGS = ("", ".js", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".node", ".rb", "/index.js", "/index.ts")
 
 
-def python_files(tree: Tree, name: str, here: Path, search_path: Sequence[Path]) -> list[Path]:
+def python_files(tracer: Tracer, name: str, here: Path, search_path: Sequence[Path]) -> list[Path]:
     """A package's `__init__.py` comes before its module."""
     levels = len(name) - len(name.lstrip("."))
     folders = [here, *search_path]
     if levels:
         folders = [here.joinpath(*[".."] * (levels - 1))]
     parts = [part for part in name.split(".") if part]
+    remembered = tracer.analysis.remembered  # Scripts in one folder import much the same.
     for folder in dict.fromkeys(folders):
-        if found := list(_along(tree, folder, parts)):
-            return found
+        if (key := ("import", folder, *parts)) not in remembered:
+            remembered[key] = list(_along(tracer.tree, folder, parts))
+        if remembered[key]:
+            return list(remembered[key])
     return []
 
 

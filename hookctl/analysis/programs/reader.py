@@ -209,7 +209,7 @@ class _ProgramReader(Functions):
         if not is_known(name):
             paths = list(map(Path, tracer.candidates(tracer.located(name, here.as_posix()))))
         elif self.language == "python":
-            paths = imports.python_files(tracer.tree, name, here, self.library.search_path)
+            paths = imports.python_files(tracer, name, here, self.library.search_path)
         elif name.startswith((".", "/")) or self.language != "javascript":
             paths = imports.files_by_path(tracer.tree, name, here)
         else:

@@ -191,11 +191,13 @@ def _is_the_test(trace: Trace, step: ProgramStart, ending: Ending) -> bool:
     if step.arms != ending.arms[:-1] or any(word.rpartition("/")[2] in _OFF_STDOUT for word in words):
         return False
     line, condition = " ".join(word.written for word in words), ending.arms[-1].condition
+    if not is_a_check(" ".join([step.command.name, *words[1:]])):
+        return False
     saved = re.search(r"\$\{?(\w+)", condition)
     is_saved = saved and any(
         re.search(rf"{re.escape(line)}.*\n\s*{saved[1]}=\$\?", text) for text in trace.texts
     )
-    return bool(line in condition or is_saved) and is_a_check(" ".join([step.command.name, *words[1:]]))
+    return bool(line in condition or is_saved)
 
 
 def stop_loop(checkup: Checkup) -> Iterator[Finding]:
