@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from hookctl.claude.covering import Coverage
 from hookctl.claude.dead_rules import DeadRule, why_rule_is_dead
@@ -10,10 +11,12 @@ from hookctl.claude.merge import Merged
 from hookctl.claude.permissions.patterns import is_exact, prefix_of
 from hookctl.claude.permissions.policy import Policy, policy_of, pooled_rules
 from hookctl.claude.permissions.rules import PermissionRule, parse_rule
-from hookctl.claude.permissions.ruling import Ruling
 from hookctl.claude.settings import Layer
 from hookctl.claude.trust import Trust
 from hookctl.files.document import Position
+
+if TYPE_CHECKING:
+    from hookctl.claude.permissions.ruling import Ruling
 
 
 class PermissionLists:
@@ -60,11 +63,9 @@ class PermissionLists:
     def policy(self) -> Policy:
         return policy_of(self._setup.site, self._merged, "default")
 
-    def ruling(self, command: str, only: list[PermissionRule] | None = None) -> Ruling:
+    def ruling(self, command: str, only: list[PermissionRule] | None = None) -> "Ruling":
         """On a command in the default mode, by every rule or by `only` these."""
-        from hookctl.claude.permissions.decision import (
-            decide,  # It takes 10 ms to load, and few lists need it.
-        )
+        from hookctl.claude.permissions.decision import decide  # Slow to load, and few lists need it.
 
         policy = self.policy if only is None else self.policy.with_only(only)
         return decide(policy, "Bash", {"command": command})

@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from hookctl.analysis.shell.event_input import jq_options
-from hookctl.analysis.trace import FieldPath, FieldRead, ProgramStart
+from hookctl.analysis.trace import FieldPath, FieldRead, ProgramStart, Trace
 from hookctl.claude.events import COMMON_INPUT, EVENTS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import listed_names
@@ -53,10 +53,13 @@ def wrong_input_field(checkup: Checkup) -> Iterator[Finding]:
             if position not in reported:
                 reported.add(position)
                 yield Finding(position, *objection)
-        is_optional = trace.mentions("$#") or any(re.search(_OPTIONAL, text) for text in trace.texts)
-        if trace.arguments and not (trace.reads_stdin or trace.incomplete or is_optional):
+        if trace.arguments and not (trace.reads_stdin or trace.incomplete or _arguments_are_optional(trace)):
             message = f"The script reads {trace.arguments[0].text}, but the hook passes it no arguments."
             yield Finding(each.at(trace.arguments[0].position), message, FROM_STDIN)
+
+
+def _arguments_are_optional(trace: Trace) -> bool:
+    return trace.mentions("$#") or any(re.search(_OPTIONAL, text) for text in trace.texts)
 
 
 def _absent_fields(each: Traced, users: dict[Path, list[Hook]]) -> Iterator[tuple[Position, UnplacedFinding]]:
