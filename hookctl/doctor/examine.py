@@ -1,7 +1,6 @@
 """Runs the rules over a setup."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +9,11 @@ from hookctl.claude.site import Site
 from hookctl.doctor.checkup import Checkup
 from hookctl.doctor.computer import Computer
 from hookctl.doctor.registry import RULES
-from hookctl.errors import HookctlError, suggest
+from hookctl.errors import suggest
 from hookctl.findings import RANK, Finding, FixScript, Restore, Rewrite, shortened
+from hookctl.install.health import records_of
 from hookctl.install.inventory import inventory
-from hookctl.install.record import Record, read_record
+from hookctl.install.record import Record
 
 _RULE_IDS = [rule.id for rule in RULES]
 _CANNOT_START = ("quoted-variable", "missing-script", "missing-program", "not-executable", "syntax-error")
@@ -30,7 +30,7 @@ class Diagnosis(NamedTuple):
 def examine(site: Site, computer: Computer | None = None, scope: str | None = None) -> Diagnosis:
     """With a `scope`, all is examined but only the findings in that scope's files are kept."""
     checkup = Checkup(inventory(site), computer or Computer(site))
-    records = list(_records(checkup))
+    records = [(target.scope, record) for target, record in records_of(site)]
     found = [_within_reach(checkup, finding) for finding in _run(checkup, _RULE_IDS)]
     wanted = [finding for finding in found if scope in (None, _scope_of(finding.position.file, checkup))]
     kept = [finding for finding in wanted if not _is_silenced(finding, records, site)]
@@ -102,12 +102,6 @@ def _may_change(checkup: Checkup, finding: Finding) -> bool:
         site.tree.resolve(folder) for folder in (site.root, site.config) if folder and folder != site.home
     )
     return any(map(path.is_relative_to, folders)) and ".git" not in path.parts
-
-
-def _records(checkup: Checkup) -> Iterator[tuple[str, Record]]:
-    for target in checkup.targets:
-        with suppress(HookctlError):  # The invalid-record rule reports it.
-            yield target.scope, read_record(checkup.site.tree, target.record)
 
 
 def _is_silenced(finding: Finding, records: list[tuple[str, Record]], site: Site) -> bool:

@@ -21,12 +21,17 @@ def conflict_in(path: Path, text: str) -> Position | None:
     return None
 
 
-def text_at(site: Site, path: Path) -> str:
-    """Enough to look for a conflict in; nothing if it cannot be read."""
+def conflict_at(site: Site, path: Path) -> Position | None:
+    data = content_at(site, path)
+    return conflict_in(path, data.decode(errors="replace")) if b"<<<<<<< " in data else None
+
+
+def content_at(site: Site, path: Path) -> bytes:
+    """Nothing if the file cannot be read."""
     try:
-        return (site.tree.read(path, 4 * MAX_BYTES) or b"").decode(errors="replace")
+        return site.tree.read(path, 4 * MAX_BYTES) or b""
     except Unreadable:
-        return ""
+        return b""
 
 
 def check_merged(path: Path, text: str, remedy: str = WAY_OUT) -> None:

@@ -9,7 +9,7 @@ from hookctl.errors import HookctlError
 from hookctl.files.document import Position
 from hookctl.files.git import Git
 from hookctl.files.tree import DISK
-from hookctl.install.conflicts import conflict_in, text_at
+from hookctl.install.conflicts import conflict_at
 from hookctl.install.targets import GENERATED, Target
 from hookctl.runtime.project import git_folders_of
 
@@ -97,5 +97,5 @@ def _git(site: Site, arguments: list[str], paths: Sequence[Path]) -> set[Path]:
 
 def conflicts_of(site: Site, target: Target) -> list[Position]:
     files = (target.record, target.settings, target.generated)
-    marked = [place for path in files if (place := conflict_in(path, text_at(site, path)))]
+    marked = [place for path in files if (place := conflict_at(site, path))]
     return marked or [Position(path, 1, 1) for path in sorted(unmerged(site, target))]

@@ -82,6 +82,7 @@ def built_in_names() -> list[str]:
     return sorted(path.parent.name for path in BUILT_IN.glob(f"*/{MANIFEST}"))
 
 
+@cache
 def is_built_in(name: str) -> bool:
     return bool(NAME.match(name)) and (BUILT_IN / name / MANIFEST).is_file()
 

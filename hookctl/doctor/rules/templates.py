@@ -9,7 +9,7 @@ from hookctl.doctor.checkup import Checkup
 from hookctl.doctor.hook_facts import position_of
 from hookctl.errors import HookctlError
 from hookctl.findings import Finding, Restore, listed
-from hookctl.install.conflicts import WAY_OUT, conflict_in, text_at
+from hookctl.install.conflicts import WAY_OUT, conflict_at, content_at
 from hookctl.install.first_release import old_handler
 from hookctl.install.generated import read_generated
 from hookctl.install.git_status import left_out_of_git, unshared_note
@@ -38,19 +38,15 @@ def missing_files(checkup: Checkup) -> Iterator[Finding]:
     for path, (hook, launch) in files.items():
         generated = read_generated(site.tree, path)
         steps_aside = hook.scope == "project" and is_borrowed(hook.origin.document.path, path)
-        if (
-            (generated and generated.is_intact)
-            or steps_aside
-            or conflict_in(path, text := text_at(site, path))
-        ):
+        if (generated and generated.is_intact) or steps_aside or conflict_at(site, path):
             continue
-        state = "was edited or cut short" if text else "is missing"
+        state = "was edited or cut short" if content_at(site, path) else "is missing"
         message = f"{path} {state}, so {_consequence(launch)}."
         yield Finding(position_of(hook, "command"), message, _sentence(launch.fix), Restore(path))
     for hook in checkup.hooks:
         if old := old_handler(hook.handler):
             script = path_of(site, old.script)
-            if not text_at(site, script):
+            if not content_at(site, script):
                 message = f"{script} is missing, so {old.template} cannot start."
                 yield Finding(position_of(hook, "args"), message, "Run `hookctl sync`.")
 
@@ -77,9 +73,9 @@ def merge_conflict(checkup: Checkup) -> Iterator[Finding]:
             continue
         files = [place.file for place in conflicts]
         message = f"There is a merge conflict in {listed(file.name for file in files)}"
-        if conflict_in(target.settings, text_at(checkup.site, target.settings)):
+        if conflict_at(checkup.site, target.settings):
             message += ", so Claude Code ignores all of these settings"
-        remedy = WAY_OUT if text_at(checkup.site, target.record) else "Settle it by hand."
+        remedy = WAY_OUT if content_at(checkup.site, target.record) else "Settle it by hand."
         yield Finding(conflicts[0], f"{message}.", remedy)
 
 
