@@ -3,15 +3,23 @@
 import re
 
 # What follows one of these is a program, or code.
-_RUNS_THE_REST = (
-    r"(\S*/)?((ba|z|da|k|fi)?sh|python[\d.]*|node|deno|bun|tsx|ruby|perl|php|pwsh|powershell|osascript)"
-    r"( (-[ceEpr]|--eval|-Command|eval))?"
-    r"|env|sudo|xargs|timeout( \d+)?|time|nohup|nice|command|awk"
-    r"|npx( -y)?|bunx|uvx|uv|npm|pnpm|yarn|(uv|poetry|pipx|pdm|conda) run( python3?)?"
-    r"|(npm|pnpm|yarn|bundle|mise) exec|(pnpm|yarn) dlx|python3? -m|docker( run| exec)?"
-    r"|(doppler|op|railway|infisical|pipenv|pixi|hatch) run|(direnv|aws-vault|kubectl) exec|dotenv|cross-env"
-    r"|nix (run|develop|shell)|ssh( \S+)?"
+_INTERPRETERS = "sh bash zsh dash ksh fish python node deno bun tsx ruby perl php pwsh powershell osascript"
+_CODE_OPTIONS = "-c -e -E -p -r --eval -Command eval"
+_RUNNERS = (
+    "env sudo xargs timeout time nohup nice command awk ssh dotenv cross-env "
+    "npx bunx uvx uv npm pnpm yarn docker"
 )
+_RUNNERS_BY_SUBCOMMAND = {
+    "run": "uv poetry pipx pdm conda docker doppler op railway infisical pipenv pixi hatch nix",
+    "run python": "uv poetry pipx pdm conda",
+    "run python3": "uv poetry pipx pdm conda",
+    "exec": "npm pnpm yarn bundle mise docker direnv aws-vault kubectl",
+    "dlx": "pnpm yarn",
+    "develop": "nix",
+    "shell": "nix",
+    "-m": "python python3",
+    "-y": "npx",
+}
 
 
 def allows_any_code(pattern: str) -> bool:
@@ -19,4 +27,17 @@ def allows_any_code(pattern: str) -> bool:
     if not pattern.strip("* ") or pattern.startswith("* "):
         return True
     prefix = re.sub(r"""[:\s'"]*\*[\s*'"]*$""", "", pattern[:500])
-    return "*" in pattern and bool(re.fullmatch(_RUNS_THE_REST, prefix))
+    program, _, rest = prefix.partition(" ")
+    return "*" in pattern and (_is_interpreter(program, rest) or _is_runner(program, rest))
+
+
+def _is_interpreter(program: str, rest: str) -> bool:
+    name = program.rpartition("/")[2]
+    name = "python" if name.rstrip("0123456789.") == "python" else name
+    return name in _INTERPRETERS.split() and rest in ("", *_CODE_OPTIONS.split())
+
+
+def _is_runner(program: str, rest: str) -> bool:
+    if (program == "timeout" and rest.isdecimal()) or (program == "ssh" and " " not in rest):
+        return True
+    return program in (_RUNNERS_BY_SUBCOMMAND.get(rest, "") if rest else _RUNNERS).split()

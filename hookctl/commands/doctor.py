@@ -10,7 +10,7 @@ from hookctl.doctor.examine import Diagnosis, examine
 from hookctl.errors import HookctlError
 from hookctl.findings import Finding
 from hookctl.output.console import Console, counted
-from hookctl.output.doctor_view import report_json, report_sarif, show_report
+from hookctl.output.doctor_view import report_json, show_report
 
 
 def doctor(
@@ -47,6 +47,8 @@ def doctor(
     if format == "json":
         out.json(report_json(report, fixed))
     elif format == "sarif":
+        from hookctl.output.doctor_sarif import report_sarif
+
         out.json(report_sarif(report))
     elif format == "text":
         show_report(out, report)

@@ -1,15 +1,12 @@
-"""doctor's report as text, JSON and SARIF."""
+"""doctor's report as text and JSON."""
 
 from collections import Counter
 from itertools import groupby
-from typing import cast
 
 from hookctl.doctor.examine import Diagnosis
-from hookctl.doctor.registry import RULES
 from hookctl.files.values import Json
 from hookctl.findings import Finding
 from hookctl.output.console import Console, counted
-from hookctl.output.sarif import Level, Result, sarif_log, sarif_run
 
 _MARKS = {"error": ("✗", "red"), "warning": ("!", "yellow"), "note": ("·", "dim")}
 _MAX_OF_A_RULE = 5  # Mistakes, in a terminal.
@@ -108,13 +105,3 @@ def finding_json(finding: Finding) -> Json:
         "remedy": finding.remedy,
         "fixable": finding.fix is not None,
     }
-
-
-def report_sarif(report: Diagnosis) -> Json:
-    root = report.setup.site.root
-    results = []
-    for finding in report.findings:
-        text = f"{finding.message} {finding.remedy}".replace(f"{root}/", "")
-        file, line, _ = finding.position
-        results.append(Result(finding.rule, cast(Level, finding.severity), file, line, text))
-    return sarif_log([sarif_run("doctor", results, {rule.id: rule.summary for rule in RULES}, root)])
