@@ -28,9 +28,10 @@ from hookctl.files.values import Json, as_list
 from hookctl.findings import listed
 from hookctl.install.git_status import unshared_note
 from hookctl.install.handlers import Entry
+from hookctl.install.interpreter import python_problem
 from hookctl.install.launch import launch_of
 from hookctl.install.options import key_of, parse_options, with_defaults
-from hookctl.install.readiness import as_loaded, missing_tools, placement_notes, python_problem, why_idle
+from hookctl.install.readiness import as_loaded, missing_tools, placement_notes, why_idle
 from hookctl.install.record import read_record
 from hookctl.install.scope_edit import ScopeEdit
 from hookctl.install.sharing import refuse_known_tokens

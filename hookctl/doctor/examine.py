@@ -32,7 +32,7 @@ def examine(site: Site, computer: Computer | None = None, scope: str | None = No
     checkup = Checkup(inventory(site), computer or Computer(site))
     records = [(target.scope, record) for target, record in records_of(site)]
     found = [_within_reach(checkup, finding) for finding in _run(checkup, _RULE_IDS)]
-    wanted = [finding for finding in found if scope in (None, _scope_of(finding.position.file, checkup))]
+    wanted = [each for each in found if not scope or _scope_of(each.position.file, checkup) == scope]
     kept = [finding for finding in wanted if not _is_silenced(finding, records, site)]
     findings = sorted([*kept, *_unknown_silences(records)], key=_order)
     return Diagnosis(checkup.setup, findings, len(wanted) - len(kept))

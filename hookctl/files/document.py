@@ -18,7 +18,7 @@ MAX_DEPTH = 100  # Ours.
 TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep, which is hookctl's limit"
 _SPACE = re.compile(r"[ \t\r\n]*")
 _GAP = re.compile(r"[ \t\r\n,:]*")  # Between two tokens of valid JSON.
-_STRING_OR_CONSTANT = re.compile(r'"(?:[^"\\]|\\.)*+"|(NaN|-?Infinity)')
+_STRING_OR_CONSTANT = r'"(?:[^"\\]|\\.)*+"|(NaN|-?Infinity)'
 _skip_value = json.JSONDecoder(parse_int=str).scan_once  # type: ignore[attr-defined]
 
 
@@ -159,7 +159,7 @@ class JsonDocument(Document):
         return value
 
     def _reject_constant(self, name: str) -> None:
-        offset = next(match.start() for match in _STRING_OR_CONSTANT.finditer(self.text) if match[1])
+        offset = next(match.start() for match in re.finditer(_STRING_OR_CONSTANT, self.text) if match[1])
         raise json.JSONDecodeError(f"there is no {name}", self.text, offset)
 
 

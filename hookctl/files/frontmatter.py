@@ -12,8 +12,8 @@ from hookctl.files.values import Pointer, as_list, as_object
 
 MAX_VALUES = 50_000  # With aliases expanded.
 _OPENING = re.compile(r"---\s*\n")
-_TOP_LEVEL = re.compile(r"^([a-zA-Z_-]+:[ \t]+)([^\r\n]+)", re.MULTILINE)
-_NEEDS_QUOTES = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_TOP_LEVEL = r"(?m)^([a-zA-Z_-]+:[ \t]+)([^\r\n]+)"
+_NEEDS_QUOTES = r"[{}\[\]*&#!|>%@`]|: "
 # YAML 1.2, where `yes` and dates are text. PyYAML's own resolver is 1.1.
 _WORDS = {"": None, "~": None} | {
     spelling: value
@@ -73,8 +73,8 @@ class Markdown(Document):
 
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
         invalid = None
-        for text in (self.header, _loosened(self.header)):
-            builder = _Builder(yaml.parse(text, loader))
+        for is_second_try in (False, True):
+            builder = _Builder(yaml.parse(_loosened(self.header) if is_second_try else self.header, loader))
             try:
                 value = builder.document()
             except _OverLimit as error:
@@ -105,11 +105,11 @@ def _loosened(header: str) -> str:
 
     def quote(match: re.Match[str]) -> str:
         value = match[2]
-        if (value[0] == value[-1] and value[0] in "\"'") or not _NEEDS_QUOTES.search(value):
+        if (value[0] == value[-1] and value[0] in "\"'") or not re.search(_NEEDS_QUOTES, value):
             return match[0]
         return match[1] + '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
-    return re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), _TOP_LEVEL.sub(quote, header))
+    return re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), re.sub(_TOP_LEVEL, quote, header))
 
 
 class _Builder:

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from hookctl.install.template import PACKAGE
 
-_IMPORT = re.compile(r"from (hookctl\.runtime[.\w]*) import (\([^)]*|.*)|import (hookctl\.runtime[.\w]*)")
+_IMPORT = r"from (hookctl\.runtime[.\w]*) import (\([^)]*|.*)|import (hookctl\.runtime[.\w]*)"
 
 
 @cache
@@ -35,7 +35,7 @@ def imported_by(sources: Iterable[str], read: Callable[[str], str | None] = runt
 def _imports(source: str) -> list[str]:
     """What may be a module. A name after `import` is one if a package holds it."""
     modules: list[str] = []
-    for parent, names, whole in _IMPORT.findall(source):
+    for parent, names, whole in re.findall(_IMPORT, source):
         modules += list(accumulate((parent or whole).split("."), "{}.{}".format))[1:]
         modules += [
             f"{parent}.{name}" for name in re.findall(r"\b[a-z][a-z_0-9]*\b", names.partition("#")[0])

@@ -9,10 +9,7 @@ from hookctl.files.document import MAX_BYTES, Position
 from hookctl.files.tree import Unreadable
 
 WAY_OUT = "Run `hookctl sync`: it keeps what both branches chose. Then `git add` the files."
-_CONFLICT = re.compile(
-    r"^<{7} [^\n]*\n(?P<ours>.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7} [^\n]*\n?",
-    re.MULTILINE | re.DOTALL,
-)
+_CONFLICT = r"(?ms)^<{7} [^\n]*\n(?P<ours>.*?)(?:^\|{7}[^\n]*\n.*?)?^={7}\r?\n(?P<theirs>.*?)^>{7} [^\n]*\n?"
 
 
 def conflict_in(path: Path, text: str) -> Position | None:
@@ -41,4 +38,4 @@ def check_merged(path: Path, text: str, remedy: str = WAY_OUT) -> None:
 
 def sides_of(text: str) -> tuple[str, str]:
     """The text with every conflict settled for this branch, and for the other."""
-    return _CONFLICT.sub(r"\g<ours>", text), _CONFLICT.sub(r"\g<theirs>", text)
+    return re.sub(_CONFLICT, r"\g<ours>", text), re.sub(_CONFLICT, r"\g<theirs>", text)

@@ -14,7 +14,6 @@ from hookctl.install.generating import is_made_from, team_templates
 from hookctl.install.handlers import names_in, starts_file
 from hookctl.install.members import members_of
 from hookctl.install.record import Record, is_newer, place_of, read_record
-from hookctl.install.rules import parse_rule
 from hookctl.install.targets import Target, targets_read
 
 _SYNC = "Run `hookctl sync`."
@@ -34,6 +33,7 @@ def check_rules(record: Record) -> None:
     for name, installed in record.installed.items():
         if installed.kind == "rule":
             from hookctl.install.rule_examples import check_examples  # It loads the shell parser.
+            from hookctl.install.rules import parse_rule
 
             locate = partial(record.position, name)
             check_examples(parse_rule(name, installed.options, locate), locate)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hookctl.claude.events import EVENTS
 from hookctl.errors import HookctlError, suggest
@@ -11,7 +11,6 @@ from hookctl.files.document import MAX_BYTES
 from hookctl.files.tree import Tree, Unreadable
 from hookctl.install.options import arguments_of, check_options, with_defaults, without_defaults
 from hookctl.install.record import Installed, Record
-from hookctl.install.rules import Rule, parse_rule
 from hookctl.install.script_check import why_it_cannot_load
 from hookctl.install.targets import Target
 from hookctl.install.template import (
@@ -25,13 +24,16 @@ from hookctl.install.template import (
     template_module,
 )
 
+if TYPE_CHECKING:
+    from hookctl.install.rules import Rule
+
 
 class Member(NamedTuple):
     name: str
     installed: Installed
     hooks: list[Trigger]  # With those that are disabled.
     template: Template | None = None
-    rule: Rule | None = None
+    rule: "Rule | None" = None
 
     @property
     def module(self) -> str:
@@ -90,7 +92,7 @@ def template_member(template: Template, installed: Installed) -> Member:
     return Member(template.name, installed, hooks, template=template)
 
 
-def rule_member(rule: Rule, installed: Installed) -> Member:
+def rule_member(rule: "Rule", installed: Installed) -> Member:
     hooks = [Trigger(event, timeout, matcher) for event, matcher, timeout in rule.hooks]
     return Member(rule.name, installed, hooks, rule=rule)
 
@@ -104,6 +106,8 @@ def members_of(
 
 def _member(name: str, installed: Installed, own: Mapping[str, Template], record: Record) -> Member:
     if installed.kind == "rule":
+        from hookctl.install.rules import parse_rule  # It loads a part of the guards.
+
         return rule_member(parse_rule(name, installed.options, partial(record.position, name)), installed)
     template = find_template(name, own)
     if template is None:

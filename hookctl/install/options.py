@@ -9,7 +9,7 @@ from hookctl.errors import HookctlError, suggest
 from hookctl.files.values import as_list, compact
 from hookctl.install.template import PYTHON, Option, Options, Template, Value
 
-_ASSIGNMENT = re.compile(r"(?P<key>[^=]*?)(?P<operator>[+-]?=)(?P<text>.*)", re.DOTALL)
+_ASSIGNMENT = r"(?s)(?P<key>[^=]*?)(?P<operator>[+-]?=)(?P<text>.*)"
 _KINDS = {bool: "true or false", int: "a whole number below a billion", str: "text", list: "a list of text"}
 _MAX_NUMBER = 10**9
 
@@ -23,7 +23,7 @@ def parse_options(template: Template, assignments: Iterable[str], current: Optio
     before = with_defaults(template, current or {})
     chosen: Options = {}
     for assignment in assignments:
-        if not (parts := _ASSIGNMENT.fullmatch(assignment)):
+        if not (parts := re.fullmatch(_ASSIGNMENT, assignment)):
             raise HookctlError(f"{assignment!r} has no value", "Write it as --set KEY=VALUE.")
         key, operator, text = parts.groups()
         default = _option(template, key).default

@@ -1,8 +1,6 @@
 """What stands between a hook that has just been added and its running."""
 
 import os
-import re
-import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice
@@ -15,17 +13,13 @@ from hookctl.findings import listed
 from hookctl.install.handlers import Entry
 from hookctl.install.inventory import entry_of
 from hookctl.install.package_managers import in_projects_words, package_managers
-from hookctl.install.targets import Target, path_of, targets_read
+from hookctl.install.targets import Target, targets_read
 from hookctl.install.template import Template
-from hookctl.runtime import process
-from hookctl.runtime.programs import find_on_path, find_program
+from hookctl.runtime.programs import find_program
 from hookctl.runtime.project import DEPENDENCY_FOLDERS
-from hookctl.runtime.reports import clip
 from hookctl.runtime.tools import find_own_tool, tool_folders_in
 
 _MAX_PACKAGES = 2000
-_PYTHONS = ("py", "python") if sys.platform == "win32" else ("python3", "python")
-_VERSION = "import sys;print('%d.%d' % sys.version_info[:2])"
 
 
 def missing_tools(site: Site, template: Template) -> Iterator[str]:
@@ -33,39 +27,6 @@ def missing_tools(site: Site, template: Template) -> Iterator[str]:
         if not any(has_tool(site, name) for name in names.split("|")):
             advice = in_projects_words(hint, package_managers(site.root))
             yield f"{template.name} needs {' or '.join(names.split('|'))}, which is not installed: {advice}"
-
-
-def python_problem(site: Site, preferred: str = "") -> str:
-    """Why hooks cannot start here, or nothing. Any interpreter but the running one is really started."""
-    problems = []
-    for name in filter(None, (preferred, *_PYTHONS)):
-        try:
-            program, version = _python_version(site, name)
-        except OSError as error:
-            problems.append(f"{name} {error.strerror or error}")
-            continue
-        if version is None:  # The handler would take its silence for an answer.
-            return f"{program} is not Python"
-        if version >= (3, 9):
-            return ""
-        problems.append(f"{program} is Python {version[0]}.{version[1]}")
-    return ", and ".join(problems)
-
-
-def _python_version(site: Site, name: str) -> tuple[str, tuple[int, int] | None]:
-    program = find_on_path(name, site.env)
-    if "/" in name and path_of(site, name).is_file():
-        program = str(path_of(site, name))
-    if not program:
-        raise OSError("is not on PATH")
-    if os.path.realpath(program) == os.path.realpath(sys.executable):
-        return program, sys.version_info[:2]
-    done = process.run([program, "-ISc", _VERSION], str(site.start), site.env, 20)
-    if done.code:
-        said = done.text.partition("\n")[0] or f"exit code {done.code}"
-        raise OSError(f"does not start ({clip(said, 80)})")
-    version = re.search(rb"(\d+)\.(\d+)\s*\Z", done.stdout)
-    return program, version and (int(version[1]), int(version[2]))
 
 
 def has_tool(site: Site, name: str) -> bool:

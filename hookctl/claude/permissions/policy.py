@@ -22,7 +22,7 @@ READ_BLOCK = "blockReadsOutsideWorkingDirectories"
 WRITE_BLOCK = "blockWritesOutsideWorkingDirectories"
 NEVER_PROMPT = "denyInsteadOfPrompting"
 _PATH_TOOLS = ("Read", "Edit")  # A path in any other tool's rule is never looked at.
-_NOT_LITERAL = re.compile(r"\[.*\]|\\.|\.\./|[\s*?\[\]/:~!]|(?<![^/!])\./")
+_NOT_LITERAL = r"\[.*\]|\\.|\.\./|[\s*?\[\]/:~!]|(?<![^/!])\./"
 
 
 class RuleIndex:
@@ -54,7 +54,7 @@ def _longest_literal(pattern: str) -> str:
     """Text that is in everything that the pattern matches."""
     if pattern.startswith("domain:"):
         pattern = ascii_host(pattern.removeprefix("domain:"))
-    return max(_NOT_LITERAL.split(pattern.lower()), key=len)
+    return max(re.split(_NOT_LITERAL, pattern.lower()), key=len)
 
 
 class Policy(NamedTuple):

@@ -14,8 +14,8 @@ from hookctl.install.first_release import old_handler
 from hookctl.install.generated import read_generated
 from hookctl.install.git_status import left_out_of_git, unshared_note
 from hookctl.install.health import check_rules, out_of_date, records_of
+from hookctl.install.interpreter import python_problem
 from hookctl.install.launch import Launch, generated_path, is_borrowed, launch_of
-from hookctl.install.readiness import python_problem
 from hookctl.install.record import place_of
 from hookctl.install.targets import path_of
 
