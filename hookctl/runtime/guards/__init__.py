@@ -62,6 +62,7 @@ class _Known:
 
     text: str | None = None
     words: frozenset[str] | None = None
+    git_subcommands: frozenset[str] | None = None
     places: Places | None = None
     reading: Reading | None = None
 
@@ -171,11 +172,13 @@ def options_given(call: Call, *programs: str) -> set[str]:
     return {word for line in lines for word in line if word[0] in "-+:$"}
 
 
-def git_subcommands(call: Call) -> set[str]:
+def git_subcommands(call: Call) -> frozenset[str]:
     """Those that may run and may discard or commit something. An alias or a variable counts as one."""
-    if "git" not in words_in(call):
-        return set()
-    return git_subcommands_in(_known(call).commands).difference(_HARMLESS_GIT)
+    known = _known(call)
+    if known.git_subcommands is None:
+        found = git_subcommands_in(known.commands) if "git" in words_in(call) else ()
+        known.git_subcommands = frozenset(found).difference(_HARMLESS_GIT)
+    return known.git_subcommands
 
 
 def paths_named(call: Call) -> list[str] | None:

@@ -31,7 +31,7 @@ class Places:
         self._temporary: list[str] = []
         self._names: dict[str, dict[str, str]] = {}  # In a folder: each name, also by its lower case.
         self.cwd = self._given(str(call.event.get("cwd") or "."))
-        self.home = home_of(env) and self._given(home_of(env))
+        self.home = self._given(home) if (home := home_of(env)) else ""
         self.started = self._given(env.get("CLAUDE_PROJECT_DIR") or self.cwd)
         self.project = self._project()
 

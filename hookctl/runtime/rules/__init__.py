@@ -39,14 +39,17 @@ def _may_apply(call: Call, rule: Compiled) -> bool:
     if not shell_command(call):
         return trigger != "command" and tool in (EDITING_TOOLS if trigger == "edit" else READING_TOOLS)
     if trigger == "command":
-        is_about_git = any("git" in needed for needed in rule["words"])
-        return _has_words(rule, words_in(call)) or (is_about_git and _may_use_git_alias(call))
+        return _has_words(rule, words_in(call)) or _may_use_git_alias(call, rule)
     words = _words_of_paths(call)
     return words is None or _has_words(rule, words)
 
 
-def _may_use_git_alias(call: Call) -> bool:
-    return not git_subcommands(call).issubset(GIT_BUILT_INS.split())
+def _may_use_git_alias(call: Call, rule: Compiled) -> bool:
+    if not (subcommands := git_subcommands(call)):
+        return False
+    return any("git" in needed for needed in rule["words"]) and not subcommands.issubset(
+        GIT_BUILT_INS.split()
+    )
 
 
 def _doubt(call: Call, rule: Compiled) -> Answer:
@@ -62,7 +65,7 @@ def _doubt(call: Call, rule: Compiled) -> Answer:
 
 
 def _has_words(rule: Compiled, words: frozenset[str]) -> bool:
-    return any(words.issuperset(needed) for needed in rule["words"])
+    return any(map(words.issuperset, rule["words"]))
 
 
 def _words_of_paths(call: Call) -> frozenset[str] | None:
