@@ -30,6 +30,8 @@ class OutOfTime(BaseException):
 
 
 def call_all(jobs: Sequence[Task], side_by_side: bool) -> list[Answer]:
+    if sys.platform != "win32":
+        _signal.signal(_signal.SIGALRM, _interrupt)
     slow = [job for job in jobs if job.seconds > QUICK_SECONDS and side_by_side]
     start = _start_thread if sys.platform == "win32" else _start_process
     started = {id(job): start(job) for job in slow[1:]}
@@ -57,7 +59,6 @@ def _late(job: Task) -> Answer:
 def _call_in_time(job: Task) -> Answer:
     if sys.platform == "win32":  # It has no alarm.
         return _start_thread(job)()
-    _signal.signal(_signal.SIGALRM, _interrupt)
     _signal.setitimer(_signal.ITIMER_REAL, job.seconds)
     try:
         return _call(job)

@@ -45,11 +45,9 @@ def _may_apply(call: Call, rule: Compiled) -> bool:
 
 
 def _may_use_git_alias(call: Call, rule: Compiled) -> bool:
-    if not (subcommands := git_subcommands(call)):
+    if not git_subcommands(call) or not any("git" in needed for needed in rule["words"]):
         return False
-    return any("git" in needed for needed in rule["words"]) and not subcommands.issubset(
-        GIT_BUILT_INS.split()
-    )
+    return not git_subcommands(call).issubset(GIT_BUILT_INS.split())
 
 
 def _doubt(call: Call, rule: Compiled) -> Answer:
