@@ -1,5 +1,6 @@
 """Keys that look like settings, and that Claude Code ignores without a word."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ _MAX_KEYS = 30  # In one object: finding a similar name is slow.
 
 _FOR_ALLOWED_DOMAINS = {"allowedHosts", "allowHosts", "allowDomains", "allowlist", "allow"}
 _DENY_EACH = "Deny each path in permissions.deny, as Read(PATH)."
+_LIKE_A_SETTING = r"(?!.*(Comment|Note|Name|Description|Version|Hooks))[a-z]+([A-Z][a-z]+)+"
 _WRAPPERS = ("settings", "config", "options", "preferences", "claude")
 
 
@@ -62,11 +64,22 @@ def dead_keys(settings: Json) -> Iterator[DeadKey]:
     ]
     for pointers in unknown:
         yield from filter(None, map(_explained, islice(pointers, _MAX_KEYS)))
+    for key in (key for key in permissions if as_object(permissions[key]).keys() & {"allow", "deny", "ask"}):
+        remedy = "Rules of all tools go in permissions.allow, deny and ask, as in Bash(git status)."
+        if key not in PERMISSION_KEYS and not _explained(("permissions", key)):
+            yield DeadKey(("permissions", key), "it is not a setting", remedy)
     for key in as_object(value_at(settings, ("sandbox", "network"))).keys() & _FOR_ALLOWED_DOMAINS:
         yield DeadKey(("sandbox", "network", key), "it is not a setting", "The setting is allowedDomains.")
     for wrapper in _WRAPPERS:
         if inner := [key for key in as_object(settings.get(wrapper)) if key in KNOWN_KEYS - {"hooks"}]:
             yield DeadKey((wrapper,), "it is not a setting", f"Move {inner[0]} to the top level.")
+
+
+def unfamiliar_keys(settings: Json) -> list[str]:
+    """Those that `dead_keys` leaves alone, other than remarks."""
+    explained = {key.pointer[0] for key in dead_keys(settings)}
+    unknown = islice((key for key in settings if key not in KNOWN_KEYS), _MAX_KEYS)
+    return [key for key in unknown if key not in explained and re.fullmatch(_LIKE_A_SETTING, key)]
 
 
 def _explained(pointer: Pointer) -> DeadKey | None:

@@ -1,9 +1,10 @@
 """Functions, classes and calls. A call of the program's own function is read as if its body stood there."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from hookctl.analysis.flow import StandardStreams
@@ -205,6 +206,9 @@ class Functions(Statements):
     ) -> Value:
         if callee.name == _CLASS:
             return self._construct(callee.members or {}, arguments, keywords)
+        if _is_a_lookup_by_dots(callee, arguments):
+            steps = map(Value, arguments[1].text.split("."))
+            return reduce(partial(self.item, node=node), steps, arguments[0])
         if functions := self._functions_meant(callee, owner, method):
             runs = [
                 partial(self.call, each, arguments, keywords, owner, self.written(node)) for each in functions
@@ -332,3 +336,19 @@ class Functions(Statements):
 def _is_property(function: Function) -> bool:
     decorators = getattr(function.node, "decorator_list", ())
     return any(isinstance(each, ast.Name) and each.id.endswith("property") for each in decorators)
+
+
+def _is_a_lookup_by_dots(callee: Value, arguments: Sequence[Value]) -> bool:
+    """As in `getField(event, "tool_input.command")`, whose loop over the names cannot be followed."""
+    if not callee.function or len(arguments) < 2 or arguments[0].field is None:
+        return False
+    if not re.fullmatch(r"[\w.]+", arguments[1].text) or arguments[1].is_guess:
+        return False
+    return any(map(_splits_at_dots, ast.walk(callee.function.node)))
+
+
+def _splits_at_dots(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Attribute(attr="split"), args=[ast.Constant(value=".")]):
+            return True
+    return False

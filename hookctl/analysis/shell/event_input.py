@@ -33,7 +33,7 @@ _LINE_FILTERS = ("grep", "egrep", "head", "tail", "sort", "uniq", "cat")
 _WHOLE_LINES = ("-0", "-d", "-I", "-i", "-J", "--null", "--delimiter", "--replace")
 # A filter that gives a field as it is, or else another, or a default.
 _PLAIN_FILTER = r"""\s*[.\w?"\[\]]+(\s*//\s*([.\w?]+|"[^"]*"))*\s*"""
-_ANSWER = r'\s*\{\s*"(decision|hookSpecificOutput|systemMessage|continue)"'
+_ANSWER = r'\s*\{\s*"(decision|hookSpecificOutput|systemMessage|continue|additionalContext)"'
 _UNDER_A_FOLDER = r"(\.\.?|\$\{?\w*(PROJECT|REPO|ROOT|PWD)\w*\}?)/\$\{?(?P<name>\w+)\}?"
 _PARAMETERS = "12345"
 _MAX_HOPS = 4

@@ -12,7 +12,7 @@ from hookctl.claude.tools import TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
 from hookctl.doctor.rules.exit_codes import lost_to_a_pipe
-from hookctl.findings import Finding, shortened
+from hookctl.findings import Finding, listed, shortened
 from hookctl.runtime.shell import (
     Assignment,
     Compound,
@@ -39,6 +39,7 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
     failure_hooks = {hook.text for hook in checkup.hooks if hook.event == "PostToolUseFailure"}
     for each in checkup.traced:
         yield from islice(chain(_old_tool_name(each), _subagent_by_transcript(each)), 1)
+        yield from islice(_invented_value(each), 1)
         yield from islice(_star_in_a_substring(each), 1)
         yield from islice(_never_executable(checkup, each), 3)
         yield from islice(_bypass_by_prefix(each), 1)
@@ -61,6 +62,17 @@ def _old_tool_name(each: Traced) -> Iterator[Finding]:
             if test.text in tool.old_names and not _holds_name(each, name):
                 message = f"tool_name is {name} now, so it never equals {test.text}."
                 yield Finding(each.at(test.position), message, f"Compare it with {name}.")
+
+
+def _invented_value(each: Traced) -> Iterator[Finding]:
+    """Of the field that a matcher looks at, such as notification_type."""
+    event = EVENTS[each.hook.event]
+    tests = [test for test in each.trace.comparisons if test.field == (event.matches,) and test.text]
+    if event.matcher_values and not any(test.text in event.matcher_values for test in tests):
+        for test in (test for test in tests if test.how == "equals" and test.text != "unknown"):
+            message = f"{event.matches} is never {shortened(test.text)} on {each.hook.event}."
+            remedy = f"Its values include {listed(event.matcher_values[:4])}."
+            yield Finding(each.at(test.position), message, remedy)
 
 
 def _subagent_by_transcript(each: Traced) -> Iterator[Finding]:

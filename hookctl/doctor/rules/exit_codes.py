@@ -222,7 +222,7 @@ def is_a_check(line: str) -> bool:
     program = line.partition(" ")[0]
     is_a_function = "_" in program
     is_a_tool = not is_a_function and program not in BUILTINS | PLUMBING | {"git", "find", "curl", "cygpath"}
-    return is_a_tool and bool(re.search(_CHECK, line))
+    return is_a_tool and " which " not in line and bool(re.search(_CHECK, line))
 
 
 def _judged(source: ShellCode) -> Iterator[Pipeline]:

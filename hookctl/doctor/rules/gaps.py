@@ -15,9 +15,10 @@ from hookctl.doctor.verdicts import can_block, json_outputs
 from hookctl.files.values import as_object
 from hookctl.findings import Finding, listed
 
-_STARTS_WITH_GIT = r"\^?(\\s\*| \*)?git(\\? \+?|\\s[+*]?|\[\[:space:]]\+)(commit|push)"
+_STARTS_WITH_GIT = r"\^?(\\s\*| \*|\[\[:space:]]\*)?git(\\? \+?|\\s[+*]?|\[\[:space:]]\+)(commit|push)"
 _QUOTED_MESSAGE = r"""-m\b.{0,24}["'].{0,8}\((\.[*+]|\[\^)|-m\b.{0,12}\(["'](\.[*+]|\[\^)"""
 _KNOWS_HEREDOCS = r"(?i)heredoc|cat\S{0,5} ?<<|\bEOF\b|\\\$\\\("
+_BY_ENDING = r"""\\\.\(?(\?:)?(ts|js|py|go|rs|rb)[\w|?]*\)?\$|ends[wW]ith\(\(?["']\.(ts|js|py|go|rs|rb)"""
 _SOURCE_TOOLS = {"prettier", "eslint", "biome", "tsc", "ruff", "black", "mypy", "gofmt", "rustfmt", "rubocop"}
 
 
@@ -28,8 +29,10 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
             yield from islice(chain(_only_at_the_start(each), _before_staging(each)), 1)
             yield from _message_in_a_heredoc(each)
+        if each.hook.event == "PreToolUse" and each.trace.mentions("read "):
+            yield from islice(_first_line_only(each), 1)
         if EVENTS[each.hook.event].loops:
-            yield from islice(_misses_new_files(each), 1)
+            yield from islice(chain(_misses_new_files(each), _misses_new_folders(each)), 1)
     yield from _half_the_edits(checkup)
 
 
@@ -72,6 +75,14 @@ def _only_at_the_start(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(test.position), message, "Match it anywhere in the command.")
 
 
+def _first_line_only(each: Traced) -> Iterator[Finding]:
+    for source in each.trace.shells:
+        found = re.search(r"jq -r .{0,3}\.tool_input\.command[^|\n]*\|[ {(]*read (-r )?\w+ *;", source.text)
+        if found and can_block(each.trace):
+            message = "`read` takes one line, so the rest of a longer command is not looked at."
+            yield Finding(each.at(source.position_of(found.start())), message, "Write `command=$(jq ...)`.")
+
+
 def _before_staging(each: Traced) -> Iterator[Finding]:
     trace = each.trace
     minds_it = any(map(trace.mentions, ("git add", "+add", "diff HEAD", "--porcelain")))
@@ -112,6 +123,21 @@ def _misses_new_files(each: Traced) -> Iterator[Finding]:
         if is_a_listing and {"--cached", "--staged"}.isdisjoint(words) and ".." not in " ".join(words):
             message = "`git diff` leaves out new files, so this check misses what Claude has just created."
             yield Finding(each.at(step.position), message, "Add `git ls-files --others --exclude-standard`.")
+
+
+def _misses_new_folders(each: Traced) -> Iterator[Finding]:
+    """The same check asks `git status`, and picks files by their endings."""
+    for step in each.trace.steps:
+        words = step.command.arguments
+        if step.command.name != "git" or "status" not in words or any(map(_is_about_untracked, words)):
+            continue
+        if can_block(each.trace) and any(re.search(_BY_ENDING, text) for text in each.trace.texts):
+            message = "`git status` names a new folder and not its files, so this check misses them."
+            yield Finding(each.at(step.position), message, "Add -uall.")
+
+
+def _is_about_untracked(word: str) -> bool:
+    return word.startswith(("-u", "--untracked"))
 
 
 def _half_the_edits(checkup: Checkup) -> Iterator[Finding]:

@@ -31,7 +31,7 @@ from hookctl.runtime.shell import UNKNOWN
 _REFUSING = (
     r"(?i)(?<![a-z-])(?<!not )"
     r"(block|den(y|ied)|refus(?!ing to (use|operate|load))|reject|forbid|prohibit"
-    r"|not (allowed|permitted)|disallow|protected|before (you )?(stop|finish)"
+    r"|not (allowed|permitted)|disallow|protected|before (you )?(stop|finish)|do not stop|keep working"
     r"|bloqu|차단|ブロック|禁止|阻止|拦截|拒否|拒绝)"
 )
 _FORBIDS_AN_EDIT = r"(?i)\bblocked\W+(cannot|do not) (modify|edit|write)|\bprotected (file|path)"

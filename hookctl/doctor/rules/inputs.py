@@ -13,6 +13,7 @@ from hookctl.claude.matchers import listed_names
 from hookctl.claude.tools import RETIRED_TOOLS, Tool, tool_named
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
 from hookctl.doctor.hook_facts import decides, is_gate
+from hookctl.doctor.rules.transcripts import misread_transcript
 from hookctl.files.document import Position
 from hookctl.findings import Finding, listed, shortened
 
@@ -68,7 +69,7 @@ def _absent_fields(each: Traced, users: dict[Path, list[Hook]]) -> Iterator[tupl
         hooks = users[read.position.file] if read.position and not is_misplaced else [each.hook]
         if any(is_present(hook, read.path) for hook in hooks) or _is_one_of_several_names(each, read):
             continue
-        if _has_a_stand_in(each, read.path[-1]):
+        if _has_a_stand_in(each, read.path[-1]) or _follows_a_real_field(each, read):
             continue
         meant = (_MEANT.get(read.path[0], ""),)
         serves_another = not is_present(each.hook, meant) and any(is_present(hook, meant) for hook in hooks)
@@ -130,7 +131,7 @@ def _taken_for_the_transcript(each: Traced) -> Iterator[tuple[Position, Unplaced
         yield each.at(None), UnplacedFinding(problem, "Read them from the file at transcript_path.")
 
 
-_OTHER_MISREADS = (_taken_for_text, _unseen_edits, _taken_for_the_transcript)
+_OTHER_MISREADS = (_taken_for_text, _unseen_edits, _taken_for_the_transcript, misread_transcript)
 
 
 def drained_input(checkup: Checkup) -> Iterator[Finding]:
@@ -286,6 +287,14 @@ def _is_one_of_several_names(each: Traced, read: FieldRead) -> bool:
     }
     is_second_try = not _is_nested(each.hook, read.path) and any(other.path[-1] in wanted for other in right)
     return is_second_try or any(other.path[-1].startswith(read.path[-1]) for other in beside)
+
+
+def _follows_a_real_field(each: Traced, read: FieldRead) -> bool:
+    """As in `event.tool_name || event.name`."""
+    before = each.line_at(read.position)[:1000].rpartition(read.path[-1])[0]
+    *tried, _ = re.split(r"\|\||\?\?| or ", re.split(r"[;=,]", before)[-1])
+    right = {other.path[-1] for other in each.trace.reads if is_present(each.hook, other.path)}
+    return any(re.findall(r"\w+", f"_ {text}")[-1] in right for text in tried)
 
 
 def _has_a_stand_in(each: Traced, name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from hookctl.analysis.conditions import is_for_matches, telling_tests
 from hookctl.analysis.trace import Arms, Comparison
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.patterns import fits
+from hookctl.doctor.permission_lists import rule_position
 from hookctl.doctor.verdicts import blocking_exits, can_block, is_refusal, json_outputs
 from hookctl.findings import Finding, shortened
 
@@ -25,6 +27,7 @@ _COMMANDS = (
     _Harmless("rm -f css/old.css", "rm -f old.css", "css"),
     _Harmless("git push origin bug-fix", "git push origin bugfix", "fix"),
     _Harmless("git push origin domain-model", "git push origin model", "domain"),
+    _Harmless("git log -n 5", "git log -5", "git log"),
     _Harmless("git add .gitignore", "git add README", "gitignore"),
     _Harmless("git restore .gitignore", "git restore README", "gitignore"),
     _Harmless("rsync -a src out 2>&1", "cp -a src out 2>&1", "rsync"),
@@ -47,13 +50,28 @@ _IS_QUALIFIED = r"&&\s*\S| and | -a |^\s*case |grep( -\w+)* -\w*[Fvwx]|\| *grep.
 # What follows a test whose outcome is acted on elsewhere: it returns, or sets a flag.
 _PASSES_IT_ON = r'\s*(return (?!False|false|None|null|0\b)\S|\w+(\.(append|push)\(| ?= ?([Tt]rue|1|"\w)))'
 _EXCEPTIONS = r"(?i)safe_|allowed_|allow_?list|whitelist|exempt"
+_EXAMPLE_FILES = (".env.example", ".env.sample", ".env.template")
 _MAX_TESTS = 200
 
 
 def wide_guard(checkup: Checkup) -> Iterator[Finding]:
+    yield from islice(_denied_examples(checkup), 1)
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and each.trace.comparisons and not each.hook.fields.get("if"):
             yield from islice(_overreaches(checkup, each), 3)
+            yield from islice(_stops_its_own_advice(each), 1)
+
+
+def _denied_examples(checkup: Checkup) -> Iterator[Finding]:
+    examples = sorted(checkup.top_names.intersection(_EXAMPLE_FILES))
+    if not examples or checkup.permissions.has_exceptions:
+        return
+    for rule in checkup.permissions.of_kind("deny", "Read"):
+        pattern = rule.pattern.removeprefix("./").removeprefix("**/")
+        if rule.scope == "project" and "*" in pattern and fnmatchcase(examples[0], pattern):
+            message = f"{shortened(rule.text)} also keeps Claude from reading {examples[0]}."
+            remedy = f"If that holds no secret, put Read(!{examples[0]}) after it in the list."
+            yield Finding(rule_position(rule), message, remedy)
 
 
 def _overreaches(checkup: Checkup, each: Traced) -> Iterator[Finding]:
@@ -66,6 +84,17 @@ def _overreaches(checkup: Checkup, each: Traced) -> Iterator[Finding]:
             message = f"{shortened(test.text, 40)} also fits `{harmless.text}`, so the guard stops that too."
             remedy = "Anchor the pattern at the end of a word, or use one of hookctl's guards."
             yield Finding(each.at(test.position), message, remedy, evidence=harmless.text)
+
+
+def _stops_its_own_advice(each: Traced) -> Iterator[Finding]:
+    """The script knows of the lease only in what it tells Claude."""
+    advice = [output for output in each.trace.outputs if "-with-lease" in output.text]
+    if not advice or sum(text.count("with-lease") for text in each.trace.texts) > len(advice):
+        return
+    for test in (test for test in each.trace.comparisons[:_MAX_TESTS] if "force" in test.text):
+        if fits(test, each.line_at(test.position), "git push --force-with-lease origin topic"):
+            message = f"{shortened(test.text, 40)} also fits --force-with-lease, which this guard suggests."
+            yield Finding(each.at(test.position), message, "End the pattern with a space or the line's end.")
 
 
 def _is_passed_on(each: Traced, test: Comparison) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from hookctl.claude.dead_keys import dead_keys
+from hookctl.claude.dead_keys import dead_keys, unfamiliar_keys
+from hookctl.claude.events import OBSERVED_VERSION
 from hookctl.doctor.checkup import Checkup
 from hookctl.files.values import as_object, dotted
 from hookctl.findings import Finding, Move, shortened
@@ -40,7 +41,7 @@ def unexpanded_variable(checkup: Checkup) -> Iterator[Finding]:
 
 
 def ignored_setting(checkup: Checkup) -> Iterator[Finding]:
-    """Real settings, in a scope that may not set them."""
+    """Real settings in a scope that may not set them, and keys that may be a newer version's."""
     remedy = "Move it to a scope that may set it, or remove it."
     explained = {problem.message for problem in checkup.setup.problems}
     explained |= {key.reason for layer in checkup.setup.layers for key in dead_keys(layer.written)}
@@ -48,3 +49,8 @@ def ignored_setting(checkup: Checkup) -> Iterator[Finding]:
         if not source.layer.loss and reason not in explained and "trusted" not in reason:
             name = dotted(source.pointer)
             yield Finding(source.position, f"{name} has no effect: {reason}.", remedy, evidence=name)
+    for layer in (layer for layer in checkup.setup.layers if not layer.loss):
+        for key in unfamiliar_keys(layer.written):
+            name, position = shortened(key), layer.document.position((key,))
+            message = f"{name} is not a setting of Claude Code {OBSERVED_VERSION}, which ignores it."
+            yield Finding(position, message, "Remove it, unless a newer version has it.", evidence=name)

@@ -15,6 +15,7 @@ from hookctl.doctor.rules.exit_codes import is_a_check, lost_to_a_pipe
 from hookctl.doctor.rules.guards import asks_for_a_fix, is_a_mishap, tells_of_a_mishap
 from hookctl.doctor.verdicts import (
     blocking_exits,
+    can_block,
     is_refusal,
     json_outputs,
 )
@@ -35,6 +36,7 @@ _ADDRESSES_A_READER = (
 _VERBS = "check|run|load|read|use|update|consider|please|make sure|ensure|verify|do not|don't"
 _INSTRUCTS = rf"(?i:(^\W*|[.:!—;,-] )({_VERBS}) ['`.]?\w|\byou (must|should)\b|\bbefore (responding|you)\b)"
 _CHORE = r"(?im)^[\W\d]*(please )?(update|commit|write|run|save) (?!a summary|the summary)\w"
+_ASKS_FOR_WORK = r"(?i)\bfix\b|before (finishing|stopping|you stop)|keep (going|working)"
 _EXIT_2 = "On failure, print the output to stderr and exit with 2."
 _COUNTS_FAILURES = (
     r"(?i)(error|fail|violation|issue|problem)[\w.\[@\]}\"]* *(> *0|-gt 0)|grep -q.*(error|violation)"
@@ -51,7 +53,9 @@ def unheard_output(checkup: Checkup) -> Iterator[Finding]:
         if each.hook.fields.get("asyncRewake"):
             continue
         yield from islice(_too_long(checkup, each), 1)
-        yield from islice(chain(_shown_to_the_user(each), _chores_before_compaction(each)), 1)
+        yield from islice(
+            chain(_shown_to_the_user(each), _told_to_go_on(each), _chores_before_compaction(each)), 1
+        )
         if not any(map(_tells, json_outputs(each.trace))):
             yield from islice(chain(_told_with_1(each), _unheard_check(each)), 1)
             yield from islice(_unheard_text(each), 1)
@@ -96,6 +100,17 @@ def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
             message = f'"{text}" reads like an instruction, but systemMessage is shown to you, not to Claude.'
             remedy = "Use additionalContext, in hookSpecificOutput."
             yield Finding(each.at(output.position), message, remedy, evidence=text)
+
+
+def _told_to_go_on(each: Traced) -> Iterator[Finding]:
+    """`"continue": true` is the default, and does not mean "keep working"."""
+    if not EVENTS[each.hook.event].loops or can_block(each.trace):
+        return
+    for output in json_outputs(each.trace):
+        text = output.answer.get("systemMessage")
+        if output.answer.get("continue") is True and re.search(_ASKS_FOR_WORK, str(text)[:500]):
+            message = '"continue": true does not keep Claude working, and only you see systemMessage.'
+            yield Finding(each.at(output.position), message, 'Write "decision": "block", with a "reason".')
 
 
 def _chores_before_compaction(each: Traced) -> Iterator[Finding]:
@@ -145,12 +160,18 @@ def _unheard_check(each: Traced) -> Iterator[Finding]:
             meaning = line.lower().replace("_", " ")
         exits_with_2 = step.fate == "kept" and step.command.name == "make"
         is_own_script = step.code and not is_installed_program(step.code)
-        if step.command.name in _BUILD_WRAPPERS:
+        if step.command.name in _BUILD_WRAPPERS or _is_a_binstub(step):
             is_own_script = False
         if is_a_check(meaning) and not (is_own_script or exits_with_2 or re.search(_REPORTS_NOTHING, line)):
             line = shortened(line, 40)
             message = f"If `{line}` fails, Claude is not told: it hears only exit code 2 or a JSON answer."
             yield Finding(each.at(step.position), message, remedy, evidence=line)
+
+
+def _is_a_binstub(step: ProgramStart) -> bool:
+    """As `bin/rubocop` is: it only starts the tool of that name."""
+    code = step.code
+    return bool(code and code.path and code.path.parent.name == "bin" and code.language in ("ruby", "php"))
 
 
 def _fixes(step: ProgramStart) -> bool:
@@ -220,10 +241,17 @@ def _is_telling(each: Traced, output: Output, lines_in_branch: int) -> bool:
     if re.search(_ADDRESSES_A_READER, text[:200]):
         return True
     if not EVENTS[each.hook.event].has_tool and not EVENTS[each.hook.event].loops:
+        is_a_briefing = text.strip().count("\n") > 1 and UNKNOWN in text and not output.file
+        if is_a_briefing and EVENTS[each.hook.event].stdout_is_context and not _says_anything(each.trace):
+            return True
         return bool(re.search(r"(?i)\bfound (issues|problems)|\bwarnings\b", text))
     is_a_notice = output.arms and (text.strip().count("\n") or lines_in_branch > 2) and not output.file
     is_a_report = output.arms and re.search(_REPORTS_A_FAULT, text) and not re.search(r"(?i)\b(no|0) ", text)
     return bool(is_a_notice or is_a_report or re.search(f"{_REPORTS_A_CHECK}|{_INSTRUCTS}", text[:200]))
+
+
+def _says_anything(trace: Trace) -> bool:
+    return trace.incomplete or any(output.stream == "stdout" for output in trace.outputs)
 
 
 def _is_a_sentence(output: Output) -> bool:

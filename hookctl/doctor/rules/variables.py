@@ -14,7 +14,7 @@ from hookctl.findings import Finding, error_if, listed
 _VARIABLES = (*PLACEHOLDERS, "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CONFIG_DIR", "CLAUDE_ENV_FILE")
 # Scripts have settings of their own, so there only a name that sounds like a part of the event counts.
 _INVENTED = (
-    r"(CLAUDE_(CODE_)?(HOOK_)?)?TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARGS|PARAMS|COMMAND|FILE)\w*"
+    r"(CLAUDE_(CODE_)?(HOOK_)?)?TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|COMMAND|FILE)\w*"
     r"|CLAUDE_(HOOK_)?(TOOL|(EDITED_|CHANGED_|MODIFIED_)?FILES?(_?PATHS?|_?NAME)?|(BASH_)?COMMAND"
     r"|(USER_)?PROMPT|NOTIFICATION\w*|MESSAGE|EVENT\w*|INPUT|OUTPUT|TRANSCRIPT\w*|SESSION_ID|CWD|SKILL_DIR"
     r"|PROJECT(_ROOT|_PATH|_DIRECTORY)?|WORK\w*_(DIR|ROOT))"
@@ -39,11 +39,12 @@ def unknown_variable(checkup: Checkup) -> Iterator[Finding]:
         reported = set()
         for variable in mentions:
             if variable.text not in reported and (
-                problem := _misplaced(each, variable) or _unset(checkup, each, variable)
+                problem := _misplaced(checkup, each, variable) or _unset(checkup, each, variable)
             ):
                 reported.add(variable.text)
                 # A script may get it from its user's own shell, or be ready to do without.
-                is_open = variable.position or variable.optional or re.fullmatch(_GUESSED_ROOT, variable.text)
+                may_be_inherited = re.fullmatch(f"{_GUESSED_ROOT}|CLAUDE_CONFIG_DIR", variable.text)
+                is_open = variable.position or variable.optional or may_be_inherited
                 severity = error_if(not is_open and has_no_fallback(each))
                 yield Finding(
                     each.at(variable.position), *problem, evidence=f"${variable.text}", severity=severity
@@ -53,7 +54,7 @@ def unknown_variable(checkup: Checkup) -> Iterator[Finding]:
             yield Finding(each.at(None), message, FROM_STDIN, severity=error_if(has_no_fallback(each)))
 
 
-def _misplaced(each: Traced, variable: Mention) -> UnplacedFinding | None:
+def _misplaced(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding | None:
     """A real variable, where it is not set."""
     name, hook = variable.text, each.hook
     if variable.position or variable.optional:
@@ -61,6 +62,9 @@ def _misplaced(each: Traced, variable: Mention) -> UnplacedFinding | None:
     if name in ("CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA") and not hook.origin.root:
         problem = f"${name} is only for a plugin's hooks. Here it stops the hook from running."
         return UnplacedFinding(problem, 'Use "$CLAUDE_PROJECT_DIR".')
+    if name == "CLAUDE_CONFIG_DIR" and name not in checkup.environment and not _is_assigned(each, variable):
+        problem = f"${name} is empty unless you set it yourself."
+        return UnplacedFinding(problem, f'Write "${{{name}:-$HOME/.claude}}", or use "$CLAUDE_PROJECT_DIR".')
     if name == "CLAUDE_ENV_FILE" and not EVENTS[hook.event].has_env_file:
         events = [name for name, event in EVENTS.items() if event.has_env_file]
         return UnplacedFinding(f"${name} is not set on {hook.event}.", f"Use it on {listed(events, 'or')}.")

@@ -266,3 +266,44 @@ pair(
 ASK = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}'
 pair("invalid-answer", BASH, "sh", f"if grep -q helm; then echo '{ASK}'; exit <>; fi", "2", "0")
 inline("unheard-output", "SessionStart", """echo '{"systemMessage": "On main"}' # <>""", "context", "banner")
+pair(
+    "unheard-output",
+    "Stop",
+    "py",
+    """
+    import json, os, sys
+    if not json.load(sys.stdin)["stop_hook_active"] and os.system("pytest >&2"):
+        print(json.dumps({<>: "Fix the tests."}))
+    """,
+    '"continue": True, "systemMessage"',
+    '"decision": "block", "reason"',
+)
+pair(
+    "unheard-output",
+    "UserPromptSubmit",
+    "py",
+    """
+    import os, sys
+    open("/tmp/log", "a").write("asked")
+    print(f"The plan so far\\n- open: {os.listdir()}\\n- done: none"<>)
+    """,
+    ", file=sys.stderr",
+    "",
+)
+BINSTUB = {"project/bin/rubocop": "#!/usr/bin/env ruby\nload ARGV[0]\n", "bin/ruby": "#!/bin/sh\n"}
+inline(
+    "unheard-output",
+    "PostToolUse:Edit",
+    '"$CLAUDE_PROJECT_DIR"/bin/rubocop app/a.rb<>',
+    "",
+    " >&2 || exit 2",
+    BINSTUB,
+)
+pair(
+    "guard-cannot-block",
+    "Stop",
+    "sh",
+    'jq -e .stop_hook_active >/dev/null && exit\n[ -f /tmp/done ] && exit\necho "Keep working" >&2\nexit <>',
+    "1",
+    "2",
+)

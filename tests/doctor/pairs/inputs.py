@@ -472,3 +472,71 @@ pair(
 )
 CLEANUP = {"project/.claude/hooks/cleanup.sh": "#!/bin/sh\nrm -f /tmp/plan\n"}
 PAIRS.append(("wrong-moment", *(hook(on, f"{HOOKS}/cleanup.sh") | CLEANUP for on in ("Stop", "SessionEnd"))))
+SHELLS = "PreToolUse:Bash|PowerShell|Monitor"
+ROWS = f"""{LOADS}for line in open(event["transcript_path"]):
+    entry = json.loads(line)
+    if <>:
+        break"""
+pair(
+    "wrong-input-field",
+    "Stop",
+    "py",
+    ROWS,
+    'entry.get("role") == "user"',
+    'entry["message"]["role"] == "user"',
+)
+pair("wrong-input-field", "Stop", "py", ROWS, 'entry["type"] == "tool_use"', 'entry["type"] == "assistant"')
+pair("wrong-input-field", "Stop", "py", ROWS, """'"name":"Task"' in line""", """'"name":"Agent"' in line""")
+pair(
+    "wrong-input-field",
+    RAN,
+    "js",
+    """
+    function field(value, path) { for (const name of path.split('.')) value = value[name]; return value; }
+    const event = JSON.parse(require('fs').readFileSync(0, 'utf8'));
+    if (field(event, '<>.stdout')) process.exit(0);
+    """,
+    "tool_result",
+    "tool_response",
+)
+pair("unknown-variable", BASH, "sh", '[[ "<>" == *helm* ]] || exit 0', "$CLAUDE_TOOL_ARG_command", "$(cat)")
+pair("guard-gap", SHELLS, "sh", GREPS, r"curl.*\| *sh", r"curl.*\| *(ba)?sh")
+pair("wide-guard", BASH, "sh", GREPS, r" -n\b", r"commit.* -n\b")
+pair(
+    "guard-gap",
+    "Stop",
+    "sh",
+    r"git status --porcelain<> | grep -qE '\.py$' || exit 0"
+    + "\njq -e .stop_hook_active >/dev/null || pytest >&2 || exit 2",
+    "",
+    " -uall",
+)
+pair("guard-gap", SHELLS, "sh", GREPS, "git push origin main", "git push .*origin main")
+pair("guard-gap", SHELLS, "sh", GREPS, r"cat \.env", r"cat .*\.env")
+pair("guard-gap", SHELLS, "sh", GREPS, "terraform apply", "terraform .*apply")
+pair("guard-gap", SHELLS, "sh", GREPS, "^[[:space:]]*git[[:space:]]+commit", "git[[:space:]]+commit")
+inline(
+    "guard-gap",
+    SHELLS,
+    'jq -r .tool_input.command | { <>; if echo "$c" | grep -q helm; then ' + REFUSE + "; fi; }",
+    "read c",
+    "c=$(cat)",
+)
+LEASED = GREPS.replace("Not here", "Use --force-with-lease")
+pair("wide-guard", BASH, "sh", LEASED, "push.* --force", "push.* --force( |$)")
+pair(
+    "dead-test",
+    "Notification",
+    "py",
+    LOADS + 'if event["notification_type"] == "<>":\n    open("/tmp/log", "a")',
+    "error",
+    "idle_prompt",
+)
+pair(
+    "wrong-input-field",
+    BASH,
+    "js",
+    "const d = JSON.parse(require('fs').readFileSync(0, 'utf8'));\nconst name = <>d.name || 'unknown';",
+    "",
+    "d.tool_name || ",
+)

@@ -220,3 +220,12 @@ PAIRS.append(
         *(rules(allow=f"Bash(npm run test:*){more}") | SCRIPTS for more in ("", " , Bash(npm run test:e2e)")),
     )
 )
+EXAMPLE = {"project/.env.example": "KEY=\n"}
+DENIED = ("Read(./.env.*)", "Read(./.env.*) , Read(!.env.example)")
+PAIRS.append(("wide-guard", *(rules(deny=deny) | EXAMPLE for deny in DENIED)))
+PAIRS.append(("ignored-setting", {PROJECT: {"parallelToolCalls": True}}, {PROJECT: {"projectName": "app"}}))
+GRANTS = {"allow": ["Bash(git status)"]}
+PAIRS.append(("unknown-field", *({PROJECT: {"permissions": each}} for each in ({"bash": GRANTS}, GRANTS))))
+inline(
+    "unknown-variable", "Stop", 'date >>"<>/log"', "$CLAUDE_CONFIG_DIR", "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"
+)
