@@ -71,8 +71,12 @@ def program_choice(facts: Facts) -> Iterator[Finding]:
 
 
 def foreign_account(facts: Facts) -> Iterator[Finding]:
+    """A proxy on the user's own machine is given a word such as `dummy`, which is nobody's account."""
+    hosts = [host for _, host in _addresses(facts, _API_ADDRESSES)]
+    is_for_a_proxy = bool(hosts) and all(map(is_local, hosts))
     for citation, name, value, *_ in facts.variables:
-        if re.fullmatch(ACCOUNTS, name) and not value.startswith("$"):
+        is_a_stand_in = is_for_a_proxy and re.fullmatch(r"[a-z_-]{0,16}", value)
+        if re.fullmatch(ACCOUNTS, name) and not value.startswith("$") and not is_a_stand_in:
             yield citation.finding(
                 f"{name} replaces your own credential", "Remove it before you start Claude Code."
             )
