@@ -88,7 +88,7 @@ def default_setup(commands, ratio, box, with_rules=False):
         return latest[0]
 
     ours, yardstick = SelfTimed("hookctl", our_mean), SelfTimed("cc-safety-net", lambda: latest[1])
-    return Comparison(ours, yardstick, ratio, runs=3 if len(commands) > 1 else 21)
+    return Comparison(ours, yardstick, ratio, runs=5 if len(commands) > 1 else 21)
 
 
 def large(command, is_stopped, box):

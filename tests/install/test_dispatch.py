@@ -110,6 +110,12 @@ def test_a_regular_expression_costs_nothing_until_a_call_could_match_it(box):
     assert "re" in box.modules_loaded("regex", "PreToolUse", tool_name="mcp__a__b", tool_input={})
 
 
+def test_a_module_that_another_has_loaded_is_found_by_its_whole_name(box):
+    body = "import hookctl.runtime.guards\nwords = hookctl.runtime.guards.rough.words_of('Hi')\n"
+    add(box, {"dotted": body + "return call.tell_user(words[0])"})
+    assert fire_all(box, tool_name="Bash", tool_input={}) == {"systemMessage": "hi"}
+
+
 def test_formatters_come_first_and_then_checkers_run_side_by_side(box):
     add(box, {"z-format": "open('formatted', 'w')"}, event="PostToolUse", category="format")
     # Each waits for the other, so in sequence neither would finish.

@@ -30,13 +30,39 @@ class Importer:
 
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__
-        module.__file__ = sys.argv[1]
-        exec(module.__spec__.loader_state, module.__dict__)
+        module.__file__, code = sys.argv[1], module.__spec__.loader_state
+        # On Windows hooks run in threads, which need the locks of `import`.
+        # A team's script may name modules for its types alone.
+        if sys.platform != "win32" and "TYPE_CHECKING" not in code.co_names:
+            for name in code.co_names:
+                if name.startswith("hookctl."):
+                    self.preload(name)
+        exec(code, module.__dict__)
+
+    def preload(self, name: str) -> None:
+        """Do what `import` is about to do, without its locks and searches."""
+        parent, _, child = name.rpartition(".")
+        if parent and parent not in sys.modules:
+            self.preload(parent)
+        if name in sys.modules or not (spec := self.find_spec(name)):
+            return
+        module = sys.modules[name] = type(sys)(name)
+        module.__spec__, module.__path__ = spec, []
+        try:
+            self.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+        if parent:
+            setattr(sys.modules[parent], child, module)
 
 
 def serve(bytecode: Callable[[str], bytes]) -> None:
     gc.disable()  # The process is too short-lived to gain from it.
-    sys.meta_path.insert(0, Importer(bytecode))
+    importer = Importer(bytecode)
+    sys.meta_path.insert(0, importer)
+    importer.preload("hookctl.runtime.launch.dispatch")
+    importer.preload("hookctl.contents")
     from hookctl.runtime.launch.dispatch import main
 
     main(__import__("hookctl.contents", fromlist=["CONTENTS"]).CONTENTS)
