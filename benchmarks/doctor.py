@@ -53,7 +53,7 @@ def ordinary(arguments, box):
     box.ok("add", "rm-guard", "ruff-format")
     claude = Claude(box)
     peer = SelfTimed("claude doctor", lambda: claude.command("claude", "doctor").seconds)
-    return Comparison(hookctl("doctor", *arguments.split(), codes=(0, 1)), peer, ratio=0.5)
+    return Comparison(hookctl("doctor", *arguments.split(), codes=(0, 1)), peer, ratio=0.5, runs=41)
 
 
 def heavy(arguments, size, box):

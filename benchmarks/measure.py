@@ -74,14 +74,11 @@ class Result(NamedTuple):
     beyond: float
     yardstick: float | None
     megabytes: float | None
+    ratio: float | None  # Taken in each round, since the machine's speed drifts between rounds.
 
     @property
     def own(self):
         return self.ours - self.beyond
-
-    @property
-    def ratio(self):
-        return self.own / self.yardstick if self.yardstick else None
 
 
 BARE_PYTHON = Command("python3 -IS -c pass", ["python3", "-IS", "-c", "pass"])
@@ -99,4 +96,5 @@ def measure(comparison, box, runs=None):
     ]
     ours, beyond, yardstick = map(statistics.median, zip(*rounds[WARM_UP:], strict=True))
     megabytes = comparison.ours.megabytes(box) if comparison.megabytes else None
-    return Result(ours, beyond, yardstick or None, megabytes)
+    ratios = [(whole - other) / theirs for whole, other, theirs in rounds[WARM_UP:] if theirs]
+    return Result(ours, beyond, yardstick or None, megabytes, statistics.median(ratios) if ratios else None)
