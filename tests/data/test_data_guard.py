@@ -140,6 +140,7 @@ def test_a_harmless_command_loads_no_table_and_no_parser(box):
 
     assert not {"hookctl.runtime.data", "hookctl.runtime.shell", "re"} & loaded("docker ps > /dev/null")
     assert not {"hookctl.runtime.data", "hookctl.runtime.shell", "re"} & loaded("git reset HEAD 2> /dev/null")
+    assert {"hookctl.runtime.data", "hookctl.runtime.shell"} <= loaded("dropdb shop")
 
 
 def test_real_claude_code_does_not_run_what_it_asks_about(box, claude):

@@ -14,6 +14,11 @@ HOOKCTL = str(Path(sys.executable).parent / "hookctl")
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin"
 # The interpreter that runs installed hooks. CI also sets it to the oldest that they support.
 HOOK_PYTHON = os.environ.get("HOOKCTL_TEST_PYTHON") or os.path.realpath(sys.executable)
+# Hooks end in `os._exit`, and load their own modules where `-X importtime` does not see it.
+LIST_MODULES_AT_EXIT = (
+    "import posix,sys;"
+    "posix._exit=lambda code,end=posix._exit:(print(*sys.modules,file=sys.stderr,flush=True),end(code));"
+)
 
 
 class Sandbox:
@@ -110,10 +115,14 @@ class Sandbox:
     def modules_loaded(self, name, event, **fields):
         """What a template imports for one event, once its bytecode is cached."""
         self.fire(name, event, **fields)
-        argv = [word.replace(" -ISc ", " -X importtime -ISc ") for word in self.hook_argv(name, event)]
+        argv = [
+            word.replace('-ISc "', f'-ISc "{LIST_MODULES_AT_EXIT}') for word in self.hook_argv(name, event)
+        ]
         payload = json.dumps({"session_id": "session", "cwd": str(self.cwd), **fields})
         done = self._start(argv, self.cwd, payload, {"CLAUDE_PROJECT_DIR": str(self.project)})
-        return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        modules = set(done.stderr.split())
+        assert "hookctl.runtime.hook" in modules, done.stderr
+        return modules
 
     def snapshot(self, folder=None):
         """Every file, link and folder below `folder` (the project), to compare before and after."""

@@ -16,7 +16,6 @@ def test_is_quick_to_start_and_leaves_no_trace(box, template):
     box.commit()
     event = template.events[0]
     modules = box.modules_loaded(template.name, event, **edit_fields(box.project / "notes.txt", ""))
-    assert "hookctl.runtime.hook" in modules
     assert not modules & SLOW_MODULES
     if "Tool" in event:
         assert (
