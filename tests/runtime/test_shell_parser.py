@@ -31,6 +31,7 @@ def simple_commands(text):
         ("case $x in (a|b) c;; d) ;; *) e;& f) g\nesac", list("ceg")),
         ("f() { a; }; function g { b; }; h () (c)", list("abc")),
         ("[[ $(a) =~ ^(x|y)$ && b < c ]] && (( $(d) > 1 ))", list("ad")),
+        ("[[ $(a) =~ (^|[ ;&])x ]]; b", list("ab")),
         ("((a) ; (b)); time { c; }; time d", ["a", "b", "c", "time d"]),
         ('a "$(b "$(c)")" `d` <(e) ${x:-$(f)}', ['a "$(b "$(c)")" `d` <(e) ${x:-$(f)}', 'b "$(c)"', *"cdef"]),
         ("a $(case x in x) b;; esac)", ["a $(case x in x) b;; esac)", "b"]),

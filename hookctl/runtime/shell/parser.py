@@ -193,8 +193,13 @@ class _Parser(WordReader):
 
     def _test(self) -> Compound:
         words: list[Word] = []
+        depth = 0  # Of the brackets of a regular expression, in which a `;` is plain text.
         while True:
-            self.take_all(_TEST_OPERATORS)
+            operators = self.take_all(_TEST_OPERATORS)
+            if depth or (words and (words[-1].literal == "=~" or not operators.startswith(" "))):
+                depth = max(0, depth + operators.count("(") - operators.count(")"))
+            if depth and self.take(";"):
+                continue
             if self.peek() != "#" and self._take_keyword("]]"):
                 return Compound("[[", words, [])
             if self.peek() not in _TEST_OPERATORS:
