@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
+from hookctl.analysis.checks import FREE, Check, Leaving, Reach, all_of
 from hookctl.analysis.conditions import picks, reads_as_negation
 from hookctl.analysis.trace import Arm, ArmKind, Arms, Ending, Fate, Output, ProgramStart, Stream, Trace
 from hookctl.claude.invocation import Code
@@ -37,6 +38,7 @@ class Moment(NamedTuple):
     printed: tuple[Output, ...]
     ways_out: tuple[Arms, ...]
     calls: tuple[str, ...]
+    when: Check
 
 
 class Flow:
@@ -45,6 +47,7 @@ class Flow:
         self.has_ended = False  # Whatever is read now is not reached.
         self.is_detached = False
         self.arms: Arms = ()
+        self.reach = Reach()
         self.printed: tuple[Output, ...] = ()
         self._exits: tuple[Arms, ...] = ()
         self._returns: tuple[Arms, ...] = ()
@@ -55,7 +58,8 @@ class Flow:
         self._negations: set[str] = set()  # Shell functions that succeed when none of their tests match.
 
     def now(self, position: Position | None) -> Moment:
-        return Moment(position, self.arms, self.printed, self._exits + self._returns, self._calls)
+        ways_out = self._exits + self._returns
+        return Moment(position, self.arms, self.printed, ways_out, self._calls, self.reach.now)
 
     def start(
         self,
@@ -80,6 +84,7 @@ class Flow:
             stream, text, answer or {}, moment.position, moment.arms, self.printed, moment.ways_out, file
         )
         if stream and not self.has_ended:
+            output.when = moment.when
             self._trace.outputs.append(output)
             self.printed = (*self.printed[-_REMEMBERED:], output)
         elif stream != "stderr" and (answer or text.strip(UNKNOWN)):
@@ -96,11 +101,11 @@ class Flow:
         on_some_way = {output for _, moment in codes for output in moment.printed}
         since = tuple(output for output in self.printed if output not in on_some_way)
         for code, moment in codes:
-            ending = Ending(
-                code, moment.position, moment.arms, moment.printed + since, moment.calls, self._fate
-            )
+            printed, when = moment.printed + since, all_of(moment.when, self.reach.now)
+            ending = Ending(code, moment.position, moment.arms, printed, moment.calls, self._fate, when)
             self._trace.endings.append(ending)
         self._exits = (*self._exits[-_REMEMBERED:], self.arms)
+        self.reach.leave("exit")
         self.has_ended = True
 
     def give_back(self, succeeds: bool = False) -> None:
@@ -111,6 +116,7 @@ class Flow:
             self._negations.update(self._calls[-1].split()[:1])
         self._printed_at_returns = (*(self._printed_at_returns or ()), *self.printed)[-_REMEMBERED:]
         self._returns = (*self._returns[-_REMEMBERED:], self.arms)
+        self.reach.leave("return")
         self.has_ended = True
 
     def join(self, moments: Sequence[Moment]) -> None:
@@ -136,7 +142,12 @@ class Flow:
 
     @contextmanager
     def branch(
-        self, condition: str, holds: bool = True, kind: ArmKind = "test", is_negation: bool | None = None
+        self,
+        condition: str,
+        holds: bool = True,
+        kind: ArmKind = "test",
+        is_negation: bool | None = None,
+        when: Check = FREE,
     ) -> Iterator[None]:
         """A reader that has not worked out whether the condition is a negation leaves that to its text."""
         if is_negation is None:
@@ -144,7 +155,9 @@ class Flow:
             is_negation = reads_as_negation(condition) != calls_a_negation
         arms, printed, had_ended, returns = self.arms, self.printed, self.has_ended, self._returns
         self.enter(condition, holds, kind, is_negation)
-        yield
+        absorbed: list[Leaving] = ["continue"] if kind == "loop" else []
+        with self.reach.inside(when, *absorbed):
+            yield
         if self.has_ended:
             self.printed = printed
         self.arms, self.has_ended = arms, had_ended
@@ -154,7 +167,8 @@ class Flow:
     @contextmanager
     def unreached(self) -> Iterator[None]:
         had_ended, self.has_ended = self.has_ended, True
-        yield
+        with self.reach.inside(False):
+            yield
         self.has_ended = had_ended
 
     @contextmanager
@@ -169,7 +183,8 @@ class Flow:
         outer = self.arms, self._calls, self._returns, self._printed_at_returns
         self._calls = (*self._calls, written[:_MAX_WRITTEN])
         self._printed_at_returns = None
-        yield
+        with self.reach.inside(True, "return"):
+            yield
         if (at_returns := self._printed_at_returns) is not None:
             if self.has_ended:
                 self.printed = ()
@@ -183,7 +198,8 @@ class Flow:
         outer = self.arms, self._fate, self.has_ended, self._exits, self._returns, self._printed_at_returns
         self._fate = self._fate_inside(fate)
         first = len(self._trace.outputs)
-        yield
+        with self.reach.inside(True, "exit", "continue"):
+            yield
         if fate != "kept" or self.has_ended:  # Its caller goes on, after whatever it has printed.
             outputs = dict.fromkeys((*self.printed, *self._trace.outputs[first:]))
             self.printed = tuple(outputs)[-_REMEMBERED:]
@@ -209,11 +225,13 @@ class Flow:
         for output in inner.outputs:
             ways_out = self._exits + self._returns + output.ways_out
             arms = self.arms + output.arms
-            copies[output] = output.but(arms=arms, earlier=printed(output.earlier), ways_out=ways_out)
+            earlier, when = printed(output.earlier), all_of(self.reach.now, output.when)
+            copies[output] = output.but(arms=arms, earlier=earlier, ways_out=ways_out, when=when)
         trace.outputs += copies.values()
         for ending in inner.endings:
             inside = ending._replace(arms=self.arms + ending.arms, outputs=printed(ending.outputs))
-            trace.endings.append(inside._replace(fate=self._fate_inside(ending.fate)))
+            when = all_of(self.reach.now, ending.when)
+            trace.endings.append(inside._replace(fate=self._fate_inside(ending.fate), when=when))
         self.printed = printed(script.printed)[-_REMEMBERED:]
         self.has_ended = script.has_ended
 

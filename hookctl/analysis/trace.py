@@ -7,6 +7,8 @@ UNKNOWN for a part that cannot be worked out.
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from hookctl.analysis.checks import Check
+from hookctl.analysis.checks import FieldPath as FieldPath
 from hookctl.analysis.origins import NO_ORIGINS, Origins
 from hookctl.analysis.source import line_and_column
 from hookctl.claude.invocation import Code
@@ -17,7 +19,6 @@ from hookctl.runtime.shell import Command, Script
 Stream = Literal["stdout", "stderr", ""]  # Nothing for a file, a pipe or a substitution.
 # Whether an exit code becomes the hook's: yes, no, or as the code around it decides.
 Fate = Literal["kept", "lost", "judged"]
-FieldPath = tuple[str, ...]  # In the event, such as ("tool_input", "command").
 ArmKind = Literal["test", "loop", "error", "other"]
 
 
@@ -48,6 +49,7 @@ class Output:
         ways_out: tuple[Arms, ...] = (),
         file: str = "",
         is_reached: bool = True,
+        when: Check = True,
     ) -> None:
         self.stream = stream
         self.text = text
@@ -58,6 +60,7 @@ class Output:
         self.ways_out = ways_out  # The branches before it that exit or return.
         self.file = file  # The file whose content it is.
         self.is_reached = is_reached
+        self.when = when
 
     def but(self, **changes: Any) -> "Output":
         return Output(**vars(self) | changes)
@@ -73,6 +76,7 @@ class Ending(NamedTuple):
     outputs: tuple[Output, ...]  # What may have been printed on the way.
     calls: tuple[str, ...]  # The function calls that it is inside, as written.
     fate: Fate
+    when: Check
 
     @property
     def words(self) -> str:
@@ -208,6 +212,7 @@ class Trace:
         # What it does to the machine.
         self.commands: list[Invocation] = []
         self.file_reads: list[FileUse] = []
+        self.looked_for: list[FileUse] = []  # A program asks whether it exists.
         self.writes: list[FileUse] = []
         self.deletions: list[FileUse] = []
         self.transfers: list[Transfer] = []

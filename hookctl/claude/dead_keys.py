@@ -49,6 +49,7 @@ _KEPT_ELSEWHERE = _table(
         "custominstructions instructions systemprompt appendsystemprompt": "Instructions go in CLAUDE.md.",
         "rules context contextfiles": "Claude reads CLAUDE.md and the files in .claude/rules by itself.",
         "customcommands slashcommands commands": "Each command is a file in .claude/skills.",
+        "skills skillpaths": "Each skill is a folder in .claude/skills.",
         "agents subagents": "Each subagent is a file in .claude/agents.",
         "dangerouslyskippermissions bypasspermissions": "The mode is set by permissions.defaultMode.",
     }
@@ -64,7 +65,7 @@ def dead_keys(settings: Json) -> Iterator[DeadKey]:
     ]
     for pointers in unknown:
         yield from filter(None, map(_explained, islice(pointers, _MAX_KEYS)))
-    for key in (key for key in permissions if as_object(permissions[key]).keys() & {"allow", "deny", "ask"}):
+    for key in (key for key in permissions if _holds_decisions(permissions[key])):
         remedy = "Rules of all tools go in permissions.allow, deny and ask, as in Bash(git status)."
         if key not in PERMISSION_KEYS and not _explained(("permissions", key)):
             yield DeadKey(("permissions", key), "it is not a setting", remedy)
@@ -73,6 +74,12 @@ def dead_keys(settings: Json) -> Iterator[DeadKey]:
     for wrapper in _WRAPPERS:
         if inner := [key for key in as_object(settings.get(wrapper)) if key in KNOWN_KEYS - {"hooks"}]:
             yield DeadKey((wrapper,), "it is not a setting", f"Move {inner[0]} to the top level.")
+
+
+def _holds_decisions(value: object) -> bool:
+    """As in `{"allow": [...]}`, and in `{"Bash": "allow"}`."""
+    table = as_object(value)
+    return any(word in ("allow", "deny", "ask") for word in (*table, *table.values()))
 
 
 def unfamiliar_keys(settings: Json) -> list[str]:

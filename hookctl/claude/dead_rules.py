@@ -17,7 +17,7 @@ _COVERED_BY = {
 }
 _NEVER_BY_PREFIX = ("source", ".", "eval", "exec", "watch", "setsid", "flock")
 _SYSTEM_FOLDERS = ("home", "Users", "root", "etc", "usr", "mnt", "Volumes", "nix", "proc", "sys")
-_ALSO_IN_PROJECTS = ("tmp", "var", "opt", "private")
+_ALSO_IN_PROJECTS = ("tmp", "var", "opt", "private", "workspace", "workspaces")
 # The names of their scripts hold colons, as in `npm run db:* --force`.
 _SCRIPT_RUNNERS = r"\b(run|yarn|pnpm|rake|rails|artisan|console|task|make|just|nx|turbo|gradlew?|localhost)\b"
 _NEEDS_OPERANDS = (
@@ -25,6 +25,9 @@ _NEEDS_OPERANDS = (
     r"( -[a-zA-Z]+)*|npm run|git (add|checkout|clone)"
 )
 _ENDS_MID_WORD = r"(=|^\S*\w[./]|(?<=//)[\w.]+(?<=host|\.0\.1)|(?<=curl )localhost|HEAD~)$"
+_HALF_AN_OPERATION = (
+    r"(aws (?!configure|history)(?:[a-z0-9]+|\*) (delete|describe|list|get|create|put|update))[ :]\*"
+)
 _QUOTED = r"""'[^']*'|"[^"]*"|\\."""
 
 
@@ -161,7 +164,10 @@ def _misanchored(tool: str, pattern: str, scope: str, site: Site) -> DeadRule | 
         return None
     first = pattern.split("/")[1]
     base, _ = base_of(site, parse_rule(f"{tool}({pattern})", "deny", scope))
-    if first in site.tree.names(base):
+    is_a_home = first in ("home", "Users") and re.match(r"/\w+/([\w.-]+)/\.", pattern)
+    if first in site.tree.names(base) and not (
+        is_a_home and is_a_home[1] not in site.tree.names(base / first)
+    ):
         return None
     problem = f"starts at {base}, not at the root of the disk"
     remedy = "Start an absolute path with //, and one in your home folder with ~/."
@@ -213,6 +219,9 @@ def _dead_line(pattern: str, decision: str) -> DeadRule | None:
         return DeadRule(
             problem, "`hookctl add data-guard` reads the SQL that a client is given.", certain=False
         )
+    if found := re.fullmatch(_HALF_AN_OPERATION, pattern):
+        problem = f"needs a space after {found[2]}, and the operations of aws go on with a dash"
+        return DeadRule(problem, f"Write Bash({found[1]}-*).", certain=False)
     if "*" not in pattern:
         if pattern != pattern.strip() and pattern.strip():
             return DeadRule("has a space at one end", "Remove the space.", (f"Bash({pattern.strip()})",))

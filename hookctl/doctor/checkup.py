@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hookctl.analysis.follower import trace_handler
 from hookctl.analysis.trace import ProgramStart, Trace
@@ -23,7 +24,8 @@ from hookctl.doctor.relocation import relocated
 from hookctl.doctor.repair import as_strict_json
 from hookctl.doctor.reshaping import command_joined, handler_as_meant, listed_hooks
 from hookctl.errors import closest
-from hookctl.files.document import Position, read_json
+from hookctl.files.document import MAX_BYTES, Position, read_json
+from hookctl.files.tree import Unreadable
 from hookctl.files.values import Json, as_object
 from hookctl.install.git_status import conflicts_of
 from hookctl.install.inventory import is_ours, items_of
@@ -73,6 +75,7 @@ class Checkup:
         self._traces: dict[object, Trace] = {}
         self._analysis = Analysis()
         self._hints_given = 0
+        self.remembered: dict[object, Any] = {}  # What two rules would both work out.
 
     @cached_property
     def hooks(self) -> list[Hook]:
@@ -174,6 +177,19 @@ class Checkup:
     @cached_property
     def top_names(self) -> set[str]:
         return set(self.site.tree.names(self.site.start))
+
+    @cached_property
+    def env_examples(self) -> list[str]:
+        return sorted(self.top_names & {".env.example", ".env.sample", ".env.template"})
+
+    @cached_property
+    def uses_worktrees(self) -> bool:
+        """Whether the project has any of Claude Code's, or keeps them out of git."""
+        tree, start = self.site.tree, self.site.start
+        with suppress(Unreadable):
+            if b".claude/worktrees" in (tree.read(start / ".gitignore", MAX_BYTES) or b""):
+                return True
+        return tree.is_dir(start / ".claude/worktrees")
 
     @cached_property
     def _package(self) -> Json:

@@ -63,6 +63,11 @@ def is_refusal(answer: Json) -> bool:
     return any(map(_refuses, words)) or _invented_refusal(answer) is not None
 
 
+def is_approval(answer: Json) -> bool:
+    specific = as_object(answer.get("hookSpecificOutput"))
+    return answer.get("decision") == "approve" or specific.get("permissionDecision") == "allow"
+
+
 def _refuses(word: Any) -> bool:
     return isinstance(word, str) and word.lower() in _REFUSALS
 

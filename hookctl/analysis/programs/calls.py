@@ -61,6 +61,7 @@ _CALLS = {
         .*\.(write_text|write_bytes|(write|append)(Text)?File(Sync)?|createWriteStream|WriteFile)
         (Bun|File|IO)\.write file_put_contents os\.Create
     """,
+    "look_for": r".*\.(exists|existsSync|is_file|isfile)",
     "copy": r"""
         shutil\.(copy\w*|move) os\.(rename|replace|symlink)
         fs\.(promises\.)?(copyFile|cp|rename|symlink)(Sync)?
@@ -81,6 +82,9 @@ _CALLS = {
     """,
     "parent": r"(os\.path|path|File)\.dirname",
     "pass_on": r"asyncio\.(run|wait_for) .*\.run_until_complete Promise\.resolve Object\.freeze int Number",
+    "truth": r"any bool Boolean",
+    "base_name": r"(os\.path|path|path\.posix)\.basename",
+    "replace": r"re\.sub \.replace(All)?",
     "text": r"str String",
     "dictionary": r"dict",
     "wrap": r"""

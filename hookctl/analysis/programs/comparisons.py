@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from hookctl.analysis.checks import Check, Found, any_of
 from hookctl.analysis.programs.calls import LibraryCall
 from hookctl.analysis.programs.values import Value, constant, derived
+from hookctl.analysis.regexes import from_glob, whole
 from hookctl.analysis.trace import Comparison
 from hookctl.files.document import Position
 from hookctl.runtime.shell import is_known
@@ -40,12 +42,32 @@ def searched(value: Value, part: Value, position: Position | None) -> Iterator[C
         yield test._replace(text="*{}*".format(re.sub(r"[*?[]", r"[\g<0>]", test.text)))
 
 
+def when_found(tests: Sequence[Comparison], candidates: int, outcome: Value) -> Check:
+    """When a test holds that has this many `candidates` for a match. `tests` are those that are known."""
+    if not tests or len(tests) < candidates or tests[0].how == "method":
+        return outcome.unfollowed
+    return any_of(*(Found(test.field, _regex_of(test), test.text, test.position) for test in tests))
+
+
+def _regex_of(test: Comparison) -> str:
+    if test.how == "regex":
+        return test.text
+    if test.how == "glob":
+        return whole(from_glob(test.text.replace("\\", "\\\\")))
+    return f"^{re.escape(test.text)}" if test.how == "prefix" else whole(re.escape(test.text))
+
+
 def comparisons_in(call: LibraryCall) -> Iterator[Comparison]:
     owner, first = call.owner, call.argument(0)
     if owner.field == ("tool_response",) and call.method in _METHODS_OF_TEXT:
         yield Comparison(owner.field, "method", call.method, call.position)
     if call.method in ("startswith", "startsWith"):
         yield from compared(owner, "prefix", first.items or [first], call.position)
+    elif call.method in ("endswith", "endsWith"):
+        for end in first.items or [first]:
+            yield from (test._replace(text=test.text[:-1]) for test in searched(owner, end, call.position))
+    elif call.name == ".match" and owner.field:  # JavaScript's, which is a method of the text.
+        yield from compared(owner, "regex", [first], call.position)
     elif call.method in ("includes", "has"):
         yield from compared(first, "equals", owner.items or (), call.position)
         if call.method == "includes":
@@ -60,8 +82,10 @@ def comparisons_in(call: LibraryCall) -> Iterator[Comparison]:
 
 def _as_searched(pattern: Value, method: str) -> Value:
     """Python's `match` looks only at the start."""
-    if method.endswith("match") and not pattern.text.startswith("^"):
-        return pattern._replace(text=f"^{pattern.text}")
+    if method == "fullmatch":
+        return pattern._replace(text=f"^({pattern.text})$")
+    if method == "match" and not pattern.text.startswith("^"):
+        return pattern._replace(text=f"^({pattern.text})" if "|" in pattern.text else f"^{pattern.text}")
     return pattern
 
 

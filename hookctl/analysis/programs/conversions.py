@@ -1,8 +1,10 @@
 """Library calls that only turn one value into another."""
 
 import json
+import re
 from collections.abc import Callable
 
+from hookctl.analysis.checks import base_name
 from hookctl.analysis.origins import DECODED, DISGUISED, MACHINE
 from hookctl.analysis.programs.calls import LibraryCall
 from hookctl.analysis.programs.values import (
@@ -79,6 +81,19 @@ def _same(call: LibraryCall) -> Value | None:
     return call.owner
 
 
+def _replace(call: LibraryCall) -> Value | None:
+    """To tidy white space or Windows' backslashes leaves a field what it was."""
+    text = call.argument(2) if call.name == "re.sub" else call.owner
+    change = f"{call.argument(0).text} to {call.argument(1).text}"
+    return text if text.field and re.fullmatch(r"\\s\+ to  |\\{1,2} to /", change) else None
+
+
+def _base_name(call: LibraryCall) -> Value:
+    return derived(call.given)._replace(
+        field=base_name(call.argument(0).field) if not call.given[1:] else None
+    )
+
+
 def _entries(call: LibraryCall) -> Value | None:
     """Of a dictionary, as in `table.items()` and `Object.values(table)`."""
     table = next(iter(call.arguments), call.owner)
@@ -128,6 +143,9 @@ CONVERSIONS: dict[str, Callable[[LibraryCall], Value | None]] = {
     "path": _path,
     "entries": _entries,
     "same": _same,
+    "replace": _replace,
+    "base_name": _base_name,
+    "truth": lambda call: derived(call.given).true_when(call.argument(0).when_true),
     "lower": lambda call: call.owner._replace(text=call.owner.text.lower(), choices=(), file=""),
     "join": _join,
     "split": _split,

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import Any
 
+from hookctl.analysis.checks import Check, all_of, any_of
 from hookctl.analysis.flow import StandardStreams
 from hookctl.analysis.programs.calls import LibraryCall, meaning_of
 from hookctl.analysis.programs.statements import Statements, most_telling
@@ -47,6 +48,7 @@ class Functions(Statements):
         self._calls: Counter[object] = Counter()
         self._results: dict[object, Value] = {}
         self._returns: dict[ast.AST | None, list[Value]] = {None: []}  # For each call in progress.
+        self._truths: list[Check] = []  # When each `return` of the innermost call gives something true.
         self._is_reached = True  # Whether the innermost call is.
 
     def call_library(self, call: LibraryCall) -> Value:
@@ -76,17 +78,17 @@ class Functions(Statements):
             self.trace.incomplete |= not is_repeat and not is_recursive
             return self._results.get(key) or derived(given)
         self._calls[key] += 1
-        outer = self.module, self.names.scope, self._line, self._is_reached
+        outer = self.module, self.names.scope, self._line, self._is_reached, self._truths
         self.module, self.names.scope = function.module, function.enclosing.new_child()
         self._is_reached = not self.flow.has_ended
         self._take_arguments(node.args, arguments, keywords or {}, receiver)
-        self._returns[node] = []
+        self._returns[node], self._truths = [], []
         with self.flow.call(written):
             self.block(node.body if isinstance(node.body, list) else [ast.Return(node.body)])
             if not self.flow.has_ended:
                 self._returns[node].append(chosen_at(NOTHING, self.flow.now(self.position)))
-        result = either(self._returns.pop(node))
-        self.module, self.names.scope, self._line, self._is_reached = outer
+        result = either(self._returns.pop(node)).true_when(any_of(*self._truths))
+        self.module, self.names.scope, self._line, self._is_reached, self._truths = outer
         self._results[key] = result._replace(choices=())
         return result
 
@@ -121,6 +123,7 @@ class Functions(Statements):
         results = next(reversed(self._returns.values()))
         if not self.flow.has_ended:
             results.append(chosen_at(value, self.flow.now(self.position_of(node))))
+            self._truths.append(all_of(self.flow.reach.in_call, value.when_true))
             self.flow.give_back()
         elif not self._is_reached:
             results.append(value)
@@ -300,6 +303,8 @@ class Functions(Statements):
             if call.method in ("map", "flatMap") and call.owner.items and not outer:
                 return listed(returned)
             result = result._replace(origins=origins_of([result, *returned]))
+            if call.method in ("some", "find") and len(items) == len(call.owner.items or ()):
+                result = result.true_when(any_of(*(value.when_true for value in returned)))
         return result
 
     def _call_deferred(self, call: LibraryCall) -> Value | None:
@@ -326,8 +331,8 @@ class Functions(Statements):
 
     def _call_back_maybe(self, callback: Value, given: Value, call: LibraryCall, condition: str) -> Value:
         run = partial(self._call_back, callback, given, call)
-        way = Way(condition, True, "error" if condition else "other", run)
-        return self.names.take([way, Way("", False, "other")], call.position)
+        way = Way(condition, True, "error" if condition else "other", run, test=not condition)
+        return self.names.take([way, Way("", False, "other", test=way.test)], call.position)
 
     visit_AsyncFunctionDef = visit_FunctionDef
     visit_YieldFrom = visit_Yield

@@ -103,13 +103,13 @@ def _number(node: "Node") -> Any:
     return ast.Constant(text)
 
 
-def _template(node: "Node") -> Any:
+def _template(node: "Node", unescape: Callable[[str], str] = _unescaped) -> Any:
     parts = []
     for child in node.named_children:
         if child.type == "template_substitution":
             parts.append(_first(child))
         else:
-            parts.append(ast.Constant(_unescaped(_text(child))))
+            parts.append(ast.Constant(unescape(_text(child))))
     return ast.JoinedStr(parts)
 
 
@@ -161,6 +161,8 @@ def _call(node: "Node") -> Any:
     given = node.child_by_field_name("arguments")
     arguments = _children(given)
     if given and given.type == "template_string":
+        if _text(node.child_by_field_name("function")) == "String.raw":
+            return _template(given, str)
         arguments = [given]
     callee = _field(node, "function") or _field(node, "constructor")
     return ast.Call(callee, [_lower(argument) for argument in arguments], [])
@@ -383,6 +385,7 @@ _LOWERINGS: dict[str, Callable[["Node"], Any]] = {
     "try_statement": _try,
     "return_statement": lambda node: ast.Return(_first(node)),
     "yield_expression": lambda node: ast.Yield(_first(node)),
+    "continue_statement": lambda node: ast.Continue(),
     "throw_statement": lambda node: ast.Raise(_first(node), None),
     "import_statement": _import,
     "export_statement": _export,

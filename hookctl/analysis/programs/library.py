@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from hookctl.analysis.addresses import host_of, is_local
+from hookctl.analysis.checks import base_name
 from hookctl.analysis.flow import StandardStreams
 from hookctl.analysis.origins import (
     DISGUISED,
@@ -21,7 +22,7 @@ from hookctl.analysis.origins import (
     union,
 )
 from hookctl.analysis.programs.calls import LibraryCall, meaning_of
-from hookctl.analysis.programs.comparisons import comparisons_in, is_among
+from hookctl.analysis.programs.comparisons import comparisons_in, is_among, when_found
 from hookctl.analysis.programs.conversions import CONVERSIONS
 from hookctl.analysis.programs.printing import leave, say
 from hookctl.analysis.programs.processes import start_process
@@ -38,7 +39,7 @@ from hookctl.analysis.programs.values import (
     parent_of,
     texts_in,
 )
-from hookctl.analysis.trace import Invocation, Mention, Stream, Transfer
+from hookctl.analysis.trace import FileUse, Invocation, Mention, Stream, Transfer
 from hookctl.analysis.tracer import Tracer
 from hookctl.claude.invocation import Code
 from hookctl.files.document import Position, read_json
@@ -73,12 +74,14 @@ class Library:
             return self._variable_named(key, position, optional=owner.name != "os.environ")
         if key == "parent":
             return parent_of(owner)
+        if key == "name" and owner.text == UNKNOWN and len(owner.spliced) == 1:  # Of `Path(file_path)`.
+            return Value(origins=owner.origins, field=base_name(owner.spliced[0]))
         if key == "parents":
             return listed([parent_of(owner, levels) for levels in range(1, 7)])
         if owner.name:
             value = self.named(f"{owner.name}.{key}"[-200:])
             return value._replace(origins=value.origins | owner.origins)
-        if key in ("href", "pathname") and owner.members is None:
+        if key in ("href", "pathname", "source") and owner.members is None:
             return owner
         if key in ("hostname", "host", "netloc", "origin") and "://" in owner.text and owner.members is None:
             return owner
@@ -98,7 +101,15 @@ class Library:
         return Value(name=name)
 
     def call(self, call: LibraryCall) -> Value:
-        self._trace.comparisons += comparisons_in(call)
+        tests = list(comparisons_in(call))
+        self._trace.comparisons += tests
+        result = self._result_of(call)
+        if tests and tests[0].how != "method":
+            candidates = call.owner.items or call.argument(0).items or ()
+            return result.true_when(when_found(tests, len(candidates), result))
+        return result
+
+    def _result_of(self, call: LibraryCall) -> Value:
         if call.method == "includes" and call.owner.items is not None:
             return is_among(call.argument(0), call.owner.items, call.owner.is_fixed)
         meaning = meaning_of(call.name)
@@ -145,6 +156,9 @@ class Library:
         if known := self._tracer.environment.variables.get(name):
             return Value(known)
         return Value(default.text or UNKNOWN, default.origins, is_guess=True)
+
+    def _look_for(self, call: LibraryCall) -> None:
+        self._trace.looked_for.append(FileUse(self.path_of(call.on_path[0]), call.position))
 
     def _start(self, call: LibraryCall) -> Value:
         return start_process(self._tracer, call, self.folder, self._streams, self._code.language)

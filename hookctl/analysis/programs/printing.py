@@ -1,5 +1,6 @@
 """What a program prints, and how it exits."""
 
+from hookctl.analysis.checks import all_of
 from hookctl.analysis.flow import Flow
 from hookctl.analysis.objects import object_in
 from hookctl.analysis.programs.values import Value, alternatives
@@ -16,11 +17,12 @@ def say(flow: Flow, stream: Stream, value: Value, position: Position | None) -> 
         flow.say(stream, _text_of(value), flow.now(position), _answer_in(value))
         return
     for answer, chosen in answers:
-        with flow.branch("", kind="other"):
+        with flow.branch("", kind="other", when=True):
             moment = flow.now(position)
             if chosen:
                 arms = tuple(dict.fromkeys(moment.arms + chosen.arms))
-                moment = moment._replace(arms=arms, ways_out=moment.ways_out + chosen.ways_out)
+                ways_out, when = moment.ways_out + chosen.ways_out, all_of(moment.when, chosen.when)
+                moment = moment._replace(arms=arms, ways_out=ways_out, when=when)
             flow.say(stream, _text_of(answer), moment, _answer_in(answer))
 
 

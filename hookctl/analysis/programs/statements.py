@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from hookctl.analysis.checks import Check, all_of, any_of
 from hookctl.analysis.programs.branches import Branches
-from hookctl.analysis.programs.comparisons import compared, is_among
+from hookctl.analysis.programs.comparisons import compared, is_among, when_found
 from hookctl.analysis.programs.values import ANYTHING, Value, derived, origins_of
 from hookctl.analysis.programs.variables import Way
 from hookctl.runtime.credentials import credential_kind
@@ -23,14 +24,16 @@ class Statements(Branches):
         self.choose(node.test, partial(self.block, node.body), partial(self.block, node.orelse))
 
     def visit_While(self, node: ast.While) -> None:
-        self.value(node.test)
-        self.maybe(self.written(node.test), partial(self.block, [*node.body, *node.orelse]))
+        test = self.value(node.test).unfollowed
+        self.maybe(self.written(node.test), partial(self.block, [*node.body, *node.orelse]), test)
 
-    def maybe(self, condition: str, run: Callable[[], Value | None]) -> Value:
+    def visit_Continue(self, node: ast.Continue) -> None:
+        self.flow.reach.leave("continue")
+
+    def maybe(self, condition: str, run: Callable[[], Value | None], test: Check) -> Value:
         """Code that runs any number of times, as a loop's body does."""
-        return self.names.take(
-            [Way(condition, True, "loop", run), Way(condition, False, "loop")], self.position
-        )
+        ways = [Way(condition, True, "loop", run, test=test), Way(condition, False, "loop", test=test)]
+        return self.names.take(ways, self.position)
 
     def visit_For(self, node: Any) -> None:
         self._loop(node.target, node.iter, partial(self.block, [*node.body, *node.orelse]))
@@ -42,24 +45,26 @@ class Statements(Branches):
         if outer:
             items = [most_telling(items)]
         self._in_loop |= len(items) > 1
-        results = [source]
+        results, test = [], when_looped(source)
         for item in items:
             self.bind(target, item)
-            results.append(self.maybe(self.written(iterated), body))
+            results.append(self.maybe(self.written(iterated), body, test))
         self._in_loop = outer
-        return derived(results)
+        return derived([source, *results]).true_when(any_of(*(result.when_true for result in results)))
 
     def _comprehension(self, node: Any) -> Value:
         parts = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
 
         def from_generator(index: int) -> Value:
             if index == len(node.generators):
-                return derived([self.value(part) for part in parts])
+                values = [self.value(part) for part in parts]
+                return derived(values).true_when(values[-1].when_true)
             generator = node.generators[index]
 
             def body() -> Value:
-                self.block(generator.ifs)
-                return from_generator(index + 1)
+                kept = all_of(*(self.value(test).when_true for test in generator.ifs))
+                value = from_generator(index + 1)
+                return value.true_when(kept if generator.ifs else value.when_true)
 
             return self._loop(generator.target, generator.iter, body)
 
@@ -67,7 +72,8 @@ class Statements(Branches):
 
     def visit_Match(self, node: ast.Match) -> None:
         subject, written = self.value(node.subject), self.written(node.subject)
-        ways, default = [], Way(written, False, "test")
+        ways: list[Way] = []
+        default = Way(written, False, "test")
         for case in node.cases:
             run = partial(self.block, case.body)
             patterns = getattr(case.pattern, "patterns", [case.pattern])
@@ -77,18 +83,20 @@ class Statements(Branches):
             labels = [
                 self.value(pattern.value) for pattern in patterns if isinstance(pattern, ast.MatchValue)
             ]
-            self.trace.comparisons += compared(subject, "equals", labels, self.position)
+            tests = list(compared(subject, "equals", labels, self.position))
+            self.trace.comparisons += tests
             truth = is_among(subject, labels, bool(labels) and subject.is_fixed).truth
             if truth is False:
                 self.pass_by(case, run)
             else:
-                ways.append(Way(f"{written} {' '.join(label.text for label in labels)}", True, "test", run))
+                condition = f"{written} {' '.join(label.text for label in labels)}"
+                ways.append(Way(condition, True, "test", run, test=when_found(tests, len(labels), subject)))
                 if truth:
                     for later in node.cases[node.cases.index(case) + 1 :]:
                         self.pass_by(later, partial(self.block, later.body))
                     run()
                     return
-        self.names.take([*ways, default], self.position)
+        self.names.take([*ways, default._replace(test=any_of(*(way.test for way in ways)))], self.position)
 
     def visit_Try(self, node: Any) -> None:
         flow, had_ended = self.flow, self.flow.has_ended
@@ -96,9 +104,10 @@ class Statements(Branches):
         body_ends = flow.has_ended
         flow.has_ended = had_ended
         word = "except" if self.language == "python" else "catch"
-        ways = [Way(word, True, "error", partial(self._handle, handler)) for handler in node.handlers]
+        handlers = (partial(self._handle, handler) for handler in node.handlers)
+        ways = [Way(word, True, "error", handle, test=False) for handle in handlers]
         if not body_ends or had_ended:
-            ways.append(Way("", False, "other"))
+            ways.append(Way("", False, "other", test=False))
         self.names.take(ways, self.position)
         ends = flow.has_ended
         if body_ends and not ends:
@@ -129,6 +138,11 @@ class Statements(Branches):
     visit_TryStar = visit_Try
     visit_Nonlocal = visit_Global
     visit_ListComp = visit_SetComp = visit_GeneratorExp = visit_DictComp = _comprehension
+
+
+def when_looped(source: Value) -> Check:
+    """Whether a loop over it gets to each of the items that we know of."""
+    return source.unfollowed if source.items is None or source.check is not None else True
 
 
 def most_telling(items: Sequence[Value]) -> Value:

@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+from hookctl.analysis.checks import FREE, OPAQUE, Check, Found, all_of, any_of, depends_on_event
 from hookctl.analysis.conditions import picks
 from hookctl.analysis.flow import Moment
-from hookctl.analysis.origins import NO_ORIGINS, Origins, union
+from hookctl.analysis.origins import NO_ORIGINS, Origins, only, union
 from hookctl.analysis.source import SourceCode
 from hookctl.analysis.trace import FieldPath
 from hookctl.runtime.shell import UNKNOWN
@@ -48,6 +49,7 @@ class Value(NamedTuple):
     is_fixed: bool = False  # It is the same on every run, so a test of it rules a branch out.
     is_guess: bool = False  # The text is only the most telling of several.
     is_negation: bool = False  # It is true when nothing matched.
+    check: Check | None = None  # When it is true, if that depends on tests of the event.
     choices: tuple["Alternative", ...] = ()  # What it may be, if that depends on the way taken.
 
     @property
@@ -56,6 +58,29 @@ class Value(NamedTuple):
         if not self.is_fixed or self.items is not None:
             return None
         return bool(self.literal())
+
+    @property
+    def when_true(self) -> Check:
+        if self.check is not None:
+            return self.check
+        if self.field is not None:
+            return Found(self.field, ".")
+        if len(self.choices) < 2 and not self.is_guess:
+            if self.items is not None:
+                return bool(self.items)
+            if self.constant is not UNKNOWN or self.members or self.text != UNKNOWN * len(self.text):
+                return bool(self.literal(1))
+            if not self.text:
+                return False
+        return self.unfollowed
+
+    @property
+    def unfollowed(self) -> Check:
+        """For a test of it whose outcome is not worked out."""
+        return OPAQUE if self.check is not None or only(self.origins, "event", "stdin") else FREE
+
+    def true_when(self, check: Check) -> "Value":
+        return self._replace(check=check if depends_on_event(check) else None)
 
     def literal(self, depth: int = _ANSWER_DEPTH) -> Any:
         """As JSON, with UNKNOWN for whatever is not certain."""
@@ -92,7 +117,9 @@ def origins_of(values: Iterable[Value]) -> Origins:
 
 
 def derived(values: Iterable[Value], text: str = UNKNOWN) -> Value:
-    return Value(text[:MAX_TEXT], origins_of(values))
+    values = list(values)
+    is_tested = any(value.check is not None for value in values)
+    return Value(text[:MAX_TEXT], origins_of(values), check=OPAQUE if is_tested else None)
 
 
 def _built_from(parts: Sequence[Value], text: str) -> Value:
@@ -164,6 +191,7 @@ def either(values: Sequence[Value]) -> Value:
         origins=origins_of(values),
         field=best.field if all(value.field == best.field for value in rivals) else None,
         is_fixed=False,
+        check=OPAQUE if any(value.check is not None for value in values) else None,
         is_guess=best.is_guess or any(_differ(value, best) for value in rivals),
         choices=tuple(choices),
     )
@@ -183,7 +211,8 @@ def _differ(value: Value, other: Value) -> bool:
 def part_of_each(whole: Value, part_of: Callable[[Value], Value]) -> Value:
     """The same part of each thing that `whole` may be, still knowing the way that led to it."""
     parts = tuple(choice._replace(value=part_of(choice.value)) for choice in whole.choices)
-    return either([part.value for part in parts])._replace(choices=parts)
+    check = any_of(*(all_of(moment.when if moment else OPAQUE, each.when_true) for each, moment in parts))
+    return either([part.value for part in parts])._replace(choices=parts).true_when(check)
 
 
 def means_no_match(value: Value) -> bool:

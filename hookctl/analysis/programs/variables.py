@@ -4,6 +4,7 @@ from collections import ChainMap
 from collections.abc import Callable, MutableMapping, Sequence
 from typing import NamedTuple
 
+from hookctl.analysis.checks import Check, all_of, any_of, negated
 from hookctl.analysis.flow import Flow, Moment
 from hookctl.analysis.programs.values import ANYTHING, Value, chosen_at, either
 from hookctl.analysis.trace import ArmKind
@@ -20,6 +21,11 @@ class Way(NamedTuple):
     kind: ArmKind
     run: Callable[[], Value | None] = lambda: None
     is_negation: bool = False
+    test: Check = True
+
+    @property
+    def when(self) -> Check:
+        return self.test if self.holds else negated(self.test)
 
 
 class _Change(NamedTuple):
@@ -34,6 +40,7 @@ class _Taken(NamedTuple):
     values: dict[tuple[int, str], Value]  # Of the names that it changed.
     moment: Moment
     has_ended: bool
+    when: Check
 
 
 class Bindings:
@@ -51,6 +58,9 @@ class Bindings:
             self._changes[-1].setdefault(
                 (id(holder), name), _Change(holder, name, holder.get(name), position)
             )
+        if (skipped := self._flow.reach.skipped) and (old := holder.get(name)):
+            check = any_of(all_of(skipped, old.when_true), all_of(negated(skipped), value.when_true))
+            value = value.true_when(check)
         holder[name] = value
 
     def take(self, ways: Sequence[Way], position: Position | None) -> Value:
@@ -64,19 +74,19 @@ class Bindings:
             is_local = change.holder is self.scope.maps[0]
             setters = [way for way in taken if not way.has_ended or (key in way.values and not is_local)]
             unchanged = change.holder[change.name]
-            values = [chosen_at(way.values.get(key, unchanged), way.moment) for way in setters]
-            if values and any(key in way.values for way in setters):
-                self.store(change.holder, change.name, either(values), change.position)
+            if any(key in way.values for way in setters):
+                value = _chosen([(way, way.values.get(key, unchanged)) for way in setters])
+                self.store(change.holder, change.name, value, change.position)
         if not going_on:
             self._flow.has_ended = True
-        return either([chosen_at(way.result, way.moment) for way in going_on if way.result is not ANYTHING])
+        return _chosen([(way, way.result) for way in going_on if way.result is not ANYTHING])
 
     def _take_one(
         self, way: Way, all_changes: dict[tuple[int, str], _Change], position: Position | None
     ) -> _Taken:
         had_ended, printed = self._flow.has_ended, self._flow.printed
         self._changes.append({})
-        with self._flow.branch(way.condition, way.holds, way.kind, way.is_negation):
+        with self._flow.branch(way.condition, way.holds, way.kind, way.is_negation, way.when):
             result = way.run() or ANYTHING
             changes = self._changes.pop()
             moment = self._flow.now(next((change.position for change in changes.values()), position))
@@ -87,4 +97,11 @@ class Bindings:
             if change.before:
                 change.holder[change.name] = change.before
         all_changes.update(changes)
-        return _Taken(result, values, moment, has_ended)
+        return _Taken(result, values, moment, has_ended, way.when)
+
+
+def _chosen(outcomes: Sequence[tuple[_Taken, Value]]) -> Value:
+    if not outcomes:
+        return ANYTHING
+    check = any_of(*(all_of(way.when, value.when_true) for way, value in outcomes))
+    return either([chosen_at(value, way.moment) for way, value in outcomes]).true_when(check)

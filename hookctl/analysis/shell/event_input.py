@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Literal
 
-from hookctl.analysis.shell.extraction import field_printed_by, path_cutters
+from hookctl.analysis.checks import base_name
+from hookctl.analysis.shell.extraction import field_printed_by, only_tidies, path_cutters
 from hookctl.analysis.shell.literals import spellings, unquoted_regex, whole_regex
 from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, Mention, ShellCode, Splice, Trace
 from hookctl.claude.invocation import Code
@@ -28,7 +29,7 @@ from hookctl.runtime.shell.effects import GREP_VALUED
 
 _PATH_FIELDS = ("file_path", "notebook_path", "filePath")
 _JQ_PAIRS = ("--arg", "--argjson", "--slurpfile", "--rawfile")
-_READERS = ("read", "cat", "jq", "grep", "tee", "sed", "awk", "head", "mapfile", "readarray")
+READERS = ("read", "cat", "jq", "grep", "tee", "sed", "awk", "head", "mapfile", "readarray")
 _LINE_FILTERS = ("grep", "egrep", "head", "tail", "sort", "uniq", "cat")
 _WHOLE_LINES = ("-0", "-d", "-I", "-i", "-J", "--null", "--delimiter", "--replace")
 # A filter that gives a field as it is, or else another, or a default.
@@ -62,7 +63,7 @@ class EventInput:
 
     def note(self, command: Command, code: Code | None, script: Script, position: Position | None) -> None:
         trace, name = self._trace, command.name
-        if name in _READERS and self.reaches(command):
+        if name in READERS and self.reaches(command):
             trace.reads_stdin |= not _ignores_stdin(command)
             if name == "jq":
                 trace.reads += [FieldRead(path, position) for path in _fields_read(command)]
@@ -88,7 +89,7 @@ class EventInput:
             if len(parts) == 1 and isinstance(parts[0], Substitution):
                 field = self._printed(command.assignments.get(assignment.name, Arg()).sources)
             elif len(assignment.values) == 1:
-                field = self._field_in(assignment.values[0])
+                field = self.field_in(assignment.values[0])
             self._assign(assignment.name, field, assignment.values)
 
     def _assign(self, name: str, field: FieldPath | None, words: Sequence[Word]) -> None:
@@ -108,7 +109,7 @@ class EventInput:
         outer = [{name: table[name] for name in _PARAMETERS if name in table} for table in tables]
         words = node.words[1 : len(_PARAMETERS) + 1]
         given = [
-            [self._field_in(word) for word in words],
+            [self.field_in(word) for word in words],
             [next(self._fields_within(word), None) for word in words],
         ]
         self._set_parameters([dict(zip(_PARAMETERS, fields, strict=False)) for fields in given])
@@ -129,7 +130,7 @@ class EventInput:
 
     def _asked_of_helper(self, command: Command) -> FieldPath | None:
         """Scripts that do without `jq` have a function for it, as in `json_get "$input" .tool_name`."""
-        if command.name in (*_READERS, "echo", "printf") or len(command.arguments) != 2:
+        if command.name in (*READERS, "echo", "printf") or len(command.arguments) != 2:
             return None
         event, path = command.arguments
         if re.fullmatch(r"(\.[a-zA-Z_]+)+", path) and self._is_event(event.sources, 0):
@@ -148,7 +149,7 @@ class EventInput:
             if operator == "=~":  # A group that takes any text holds a part of the subject.
                 takes_any = any(word.literal in (".*", ".+") for word in node.words)
                 self._assign("BASH_REMATCH", None, [subject] if takes_any else [])
-            if not (field := self._field_in(subject)) or operator not in ("=", "==", "!=", "=~"):
+            if not (field := self.field_in(subject)) or operator not in ("=", "==", "!=", "=~"):
                 continue
             texts = spellings(pattern, source.script) or [_as_glob(pattern)]
             if operator == "=~" and pattern.literal is not None:
@@ -156,12 +157,22 @@ class EventInput:
             for text in filter(None, texts):
                 self._trace.comparisons.append(Comparison(field, _how(operator, text), text, position))
 
-    def _field_in(self, word: Word) -> FieldPath | None:
+    def field_in(self, word: Word) -> FieldPath | None:
         """The field that a word is, if it is only a variable that holds one."""
         parts = [part for part in word.parts if getattr(part, "text", "x")]
-        if len(parts) == 1 and isinstance(parts[0], Variable) and _is_plain(parts[0]):
-            return self._fields.get(parts[0].name)
-        return None
+        if len(parts) != 1 or not isinstance(variable := parts[0], Variable):
+            return None
+        field = self._fields.get(variable.name)
+        if variable.operator == "##" and variable.argument and variable.argument.literal == "*/":
+            return base_name(field)
+        return field if _is_plain(variable) else None
+
+    def field_fed_to(self, command: Command) -> FieldPath | None:
+        """The field that is on a command's stdin, through a pipe or `<<<`."""
+        redirects = getattr(command.node, "redirects", ())
+        for word in (redirect.target for redirect in redirects if redirect.operator == "<<<"):
+            return self.field_in(word)
+        return self._printed(command.stdin.commands)
 
     def _field_of(self, word: Arg) -> FieldPath | None:
         """The same for a word that has been expanded, which may also be a substitution."""
@@ -183,7 +194,7 @@ class EventInput:
                     and (field := self._field_of(left))
                 ):
                     yield Comparison(field, "equals", str(right), position)
-        elif command.name in ("grep", "egrep") and (field := self._printed(command.stdin.commands)):
+        elif command.name in ("grep", "egrep") and (field := self.field_fed_to(command)):
             options = Options(words, GREP_VALUED)
             for pattern in options.values("-e") or options.operands[:1]:
                 yield from (
@@ -206,7 +217,7 @@ class EventInput:
         if not texts or "-" in texts:  # The code comes on stdin.
             words = [redirect.body for redirect in node.redirects if redirect.body]
         for word in words:
-            if not self._field_in(word):  # To run a whole field as code is no accident.
+            if not self.field_in(word):  # To run a whole field as code is no accident.
                 yield from (Splice(field, language, position) for field in self._fields_within(word))
 
     def _pasted_into_answer(self, command: Command, position: Position | None) -> Iterator[Splice]:
@@ -267,9 +278,11 @@ class EventInput:
             return "tool_input", "file_path"
         if (field := field_printed_by(writer)) and self.reaches(writer):
             return field
-        is_normalised = writer.name == "tr" and writer.arguments[-1:] in (["/"], ["[:lower:]"], ["a-z"])
+        is_normalised = only_tidies(writer)
         if is_normalised or (writer.name in _LINE_FILTERS and not Options(writer.arguments).has("-o")):
             return self._printed(writer.stdin.commands, hops + 1)
+        if writer.name == "basename" and writer.arguments[:-1] in ([], ["--"]):
+            return base_name(next(map(self._field_of, writer.arguments[-1:]), None))
         if writer.name in ("echo", "printf") and writer.arguments[:-1] in ([], ["%s"], ["%s\\n"]):
             return next(map(self._field_of, writer.arguments[-1:]), None)
         if writer.name != "jq" or not self.reaches(writer):
@@ -310,9 +323,9 @@ def _ignores_stdin(command: Command) -> bool:
 
 
 def _is_plain(variable: Variable) -> bool:
-    """To turn Windows' backslashes round changes nothing elsewhere."""
-    turns_slashes = variable.operator == "//" and variable.argument and variable.argument.literal == "\\//"
-    return not variable.prefix and (variable.operator in ("", "-", ":-") or bool(turns_slashes))
+    """To turn Windows' backslashes round changes nothing elsewhere, and no field starts with `./`."""
+    change = variable.operator, variable.argument and variable.argument.literal
+    return not variable.prefix and (change[0] in ("", "-", ":-") or change in (("//", "\\//"), ("#", "./")))
 
 
 def _trims_spaces(variable: Variable) -> bool:

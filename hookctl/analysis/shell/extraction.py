@@ -15,6 +15,7 @@ _CHANGES_IT = (
     r"relpath|relative|name\(|\.name|split|prefix|dumps|stringify|len\(|slice|\[\w*:|quote|sub\(|re\."
 )
 _OTHER_REPLACEMENT = r"""replace(All)?\((?!['"/]\\)"""  # Than that of Windows' backslashes.
+_TIDYING = r"s/(\^(\[\[:space:]]|\\s| )[*+]/|(\[\[:space:]]|\\s| )[*+]\$/)/g?"
 _CUTTERS = ("grep", "egrep", "sed", "cut", "head", "awk", "tr")
 
 
@@ -26,6 +27,14 @@ def field_printed_by(command: Command) -> FieldPath | None:
     if len(names) != 1 or re.search(f"{_CHANGES_IT}|{_OTHER_REPLACEMENT}", code):
         return None
     return _FIELDS[names[0]] if re.search(r"print|console\.log|stdout\.write", code) else None
+
+
+def only_tidies(command: Command) -> bool:
+    """Whether a filter changes no more than case, white space or Windows' backslashes."""
+    last = "".join(command.arguments[-1:])
+    if command.name == "sed":
+        return all(re.fullmatch(_TIDYING, step.strip()) for step in last.split(";"))
+    return command.name == "tr" and last in ("/", "[:lower:]", "a-z", " ") and "-d" not in command.arguments
 
 
 def path_cutters(last: Command) -> Sequence[Command]:

@@ -1,6 +1,7 @@
 """The texts that a word may stand for, by what is written out in its script. Order is not considered."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeGuard
 
@@ -22,6 +23,36 @@ def spellings(word: Word, script: Script) -> list[str]:
         "".join(part.text if isinstance(part, Text) else value for part in word.parts)
         for value in values_of(variable.name, script)
     ]
+
+
+def all_spellings(word: Word, script: Script, plain: Callable[[str], str] = str) -> list[str]:
+    """The same, but nothing unless the list is whole. What is in quotes goes through `plain`."""
+    variables = [part for part in word.parts if not isinstance(part, Text)]
+    values = [""]
+    if variables:
+        variable = variables[0]
+        if variables[1:] or not isinstance(variable, Variable) or variable.operator or variable.index:
+            return []
+        values = _all_values(variable, script)
+    return [
+        "".join((plain if part.quote else str)(getattr(part, "text", value)) for part in word.parts)
+        for value in values
+    ]
+
+
+def _all_values(variable: Variable, script: Script) -> list[str]:
+    """Those of the loop around it, or else the only one that it is ever given."""
+    given = _given(script)
+    loops = (node for node in _loops(script) if node.start < variable.start < node.end)
+    words = next((loop.words for loop in loops if loop.name == variable.name), None)
+    if words is None:
+        words = given.get(variable.name, [])
+        words = words if len(words) == 1 else []
+    texts = []
+    for word in words:
+        array = next((part.name for part in word.parts if _is_whole_array(part)), "")
+        texts += [item.literal for item in given.get(array, [word])]
+    return [] if None in texts or len(texts) > _MAX_VALUES else [text or "" for text in texts]
 
 
 def values_of(name: str, script: Script) -> list[str]:
@@ -55,6 +86,11 @@ def _escaped(text: str) -> str:
 
 def _is_whole_array(part: object) -> TypeGuard[Variable]:
     return isinstance(part, Variable) and part.index in ("@", "*") and not part.prefix
+
+
+@lru_cache(maxsize=16)
+def _loops(script: Script) -> list[Compound]:
+    return [node for node in nodes(script) if isinstance(node, Compound) and node.keyword == "for"]
 
 
 @lru_cache(maxsize=16)

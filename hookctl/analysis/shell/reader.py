@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
+from hookctl.analysis.checks import FREE, OPAQUE, Check, all_of, any_of, depends_on_event, negated
 from hookctl.analysis.flow import StandardStreams
 from hookctl.analysis.shell.arguments import KnownArguments
 from hookctl.analysis.shell.commands import CommandReader
 from hookctl.analysis.shell.event_input import EventInput
+from hookctl.analysis.shell.statuses import Statuses
 from hookctl.analysis.shell.streams import fate_of, is_test, note_output, redirected
 from hookctl.analysis.shell.walking import ScriptWalk, parsed
 from hookctl.analysis.source import SourceCode
@@ -75,6 +77,8 @@ class _ShellReader:
         self._reader = reader
         self._arguments = arguments
         self._input = EventInput(tracer.trace, has_event)
+        self._status = Statuses(tracer.flow, self._input)
+        self._successes: list[Check] = []  # When each `return 0` of the innermost call is reached.
         self._functions: dict[str, tuple[Script, ShellCode]] = {}
         self._assigned: set[str] = set()
         self._commands: dict[tuple[int, Command | None], list[Command]] = {}
@@ -95,6 +99,7 @@ class _ShellReader:
 
     def _script(self, script: Script, frame: _Frame) -> None:
         pipelines, first, flow = script.pipelines, 0, self._flow
+        status, so_far = self._status, self._status.last
         with ExitStack() as chain:  # In `a && b && c`, each is a branch inside the one before.
             for index, pipeline in enumerate(pipelines):
                 if index and pipeline.operator != pipelines[index - 1].operator:
@@ -105,7 +110,9 @@ class _ShellReader:
                     condition = frame.source.text[max(first, pipeline.start - 300) : pipeline.start]
                     if _is_main(condition, frame.source) == (pipeline.operator == "||"):
                         continue
-                    chain.enter_context(flow.branch(condition, holds=pipeline.operator == "&&"))
+                    holds = pipeline.operator == "&&"
+                    when = so_far if holds else negated(so_far)
+                    chain.enter_context(flow.branch(condition, holds, when=when))
                 else:
                     first = pipeline.start
                 rest = pipelines[index + 1 : index + 9]
@@ -113,8 +120,12 @@ class _ShellReader:
                 excused = bool(rest) and rest[0].operator == "||"
                 with flow.detached(pipeline.background):
                     self._pipeline(pipeline, frame._replace(fate=fate, excused=excused))
+                own = negated(status.last) if pipeline.negated else status.last
+                join = {"&&": all_of, "||": any_of}.get(pipeline.operator)
+                so_far = status.last = join(so_far, own) if join else own
                 if not rest and fate == "kept" and is_test(pipeline):
-                    with flow.branch(frame.source.text[pipeline.start : pipeline.end], holds=False):
+                    condition = frame.source.text[pipeline.start : pipeline.end]
+                    with flow.branch(condition, holds=False, when=negated(own)):
                         flow.end([(1, flow.now(frame.source.position_of(pipeline.start)))])
                 frame = _after_exec(pipeline, frame)
 
@@ -127,7 +138,8 @@ class _ShellReader:
         piped = frame._replace(streams=frame.streams._replace(out=""), fate="lost" if is_lost else "judged")
         for stage in feeders:
             self._subshell(stage, piped)
-        self._subshell(last, frame)
+        with self._status.fed_by(feeders):
+            self._subshell(last, frame)
 
     def _subshell(self, node: Statement | Script, frame: _Frame) -> None:
         with self._flow.process(frame.fate):
@@ -145,11 +157,12 @@ class _ShellReader:
             self._trace.terminals.append(Mention("/dev/tty", frame.source.position_of(statement.start)))
         if isinstance(statement, Simple):
             values = [word for assignment in statement.assignments for word in assignment.values]
+            reads = self._status.reads
             tests = bool(statement.words) and statement.words[0].literal in ("[", "test")
             self._words([*values, *statement.words], frame, tests)
             self._assigned.update(assignment.name for assignment in statement.assignments)
             self._arguments.note(statement, is_certain=not self._flow.arms and not frame.caller)
-            self._simple(statement, inside)
+            self._simple(statement, inside, has_read=self._status.reads > reads)
         elif isinstance(statement, Compound):
             self._words(statement.words, frame, statement.keyword == "[[")
             self._compound(statement, inside)
@@ -181,6 +194,8 @@ class _ShellReader:
         self._assigned.add(node.name)
         if keyword in ("case", "[["):
             self._input.note_patterns(node, frame.source)
+        if keyword in ("[[", "(("):
+            self._status.last = self._status.of_brackets(node, frame.source)
         if keyword == "function":
             self._functions[node.name] = bodies[0], frame.source
         elif keyword == "{":
@@ -195,7 +210,8 @@ class _ShellReader:
             *test, body = bodies
             for script in test:
                 self._script(script, frame._replace(fate="judged"))
-            with self._flow.branch(frame.source.text[node.start : body.start], kind="loop"):
+            written = frame.source.text[node.start : body.start]
+            with self._status.looping(node) as when, self._flow.branch(written, kind="loop", when=when):
                 self._script(body, frame)
 
     def _if(self, bodies: Sequence[Script], frame: _Frame) -> None:
@@ -208,25 +224,27 @@ class _ShellReader:
         test, body, *rest = bodies
         condition = frame.source.text[test.start : body.start]
         self._script(test, frame._replace(fate="judged"))
-        truth = _is_main(condition, frame.source)
+        truth, when = _is_main(condition, frame.source), self._status.last
         if not frame.caller:
             truth = self._arguments.truth_of(test)
         if truth is not None:
             self._if([body] if truth else rest, frame)
             return
-        with flow.branch(condition):
+        with flow.branch(condition, when=when):
             self._script(body, frame)
             body_ends = flow.has_ended
         if rest:
-            with flow.branch(condition, holds=False):
+            with flow.branch(condition, holds=False, when=negated(when)):
                 self._if(rest, frame)
                 rest_ends = flow.has_ended
             flow.has_ended |= body_ends and rest_ends
+        self._status.last = OPAQUE if depends_on_event(when) else FREE
 
     def _case(self, node: Compound, frame: _Frame) -> None:
         subject, *patterns = node.words
         text, start = frame.source.text, subject.end
         value = None if frame.caller else self._arguments.value_of(subject)
+        earlier: Check = False
         for body in node.bodies:
             own = [pattern for pattern in patterns if start <= pattern.start < body.start]
             start = body.start
@@ -237,12 +255,19 @@ class _ShellReader:
             if is_taken is None:
                 value = None
                 labels = "|".join(text[pattern.start : pattern.end] for pattern in own)
-                with self._flow.branch(f"{text[node.start : subject.end]} in {labels}", holds=labels != "*"):
+                fits = self._status.of_patterns(subject, own, frame.source)
+                when, earlier = all_of(fits, negated(earlier)), any_of(earlier, fits)
+                with self._flow.branch(
+                    f"{text[node.start : subject.end]} in {labels}", labels != "*", when=when
+                ):
                     self._script(body, frame)
+        self._status.last = self._status.unfollowed(subject)
 
-    def _simple(self, node: Simple, frame: _Frame) -> None:
+    def _simple(self, node: Simple, frame: _Frame, has_read: bool) -> None:
+        """`has_read` says that a substitution in it has read the event."""
         found = self._commands.get((node.start, frame.caller))
         if not found:
+            self._status.last = OPAQUE
             return
         position = frame.source.position_of(node.start)
         layers, code = self._likeliest(found)
@@ -259,11 +284,17 @@ class _ShellReader:
         fate = "kept" if layers[0].name == "exec" else frame.fate
         streams = frame.streams._replace(has_event=bool(code) and self._input.reaches(command))
         self._reader.read(layers, code, Caller(position, streams, fate))
+        before = self._status.last
+        self._status.note(node, command, frame.source, has_read or streams.has_event)
         if is_function:
-            with self._input.calling(node, command, position):
+            with self._input.calling(node, command, position), self._status.calling():
                 self._call(command, frame)
-        elif command.name in ("exit", "return"):
-            self._leave(command, found, position)
+        elif command.name == "return":
+            self._return(command, before)
+        elif command.name == "exit":
+            self._exit(found, position)
+        elif command.name == "continue":
+            self._flow.reach.leave("continue")
         elif command.code is not None:
             self._nested(command, stored, frame, position)
         elif command.words and not code:
@@ -286,20 +317,29 @@ class _ShellReader:
             self._assigned.update(command.arguments)
         if command.name == "read" and shell.Options(command.arguments, "-p -d -t -n").has("-p"):
             self._trace.terminals.append(Mention("read -p", position))
+        if command.name == "tty" and not command.arguments:
+            self._trace.terminals.append(Mention("`tty`", position))
         if command.name == "tee" and "/dev/tty" in command.arguments:
             self._trace.terminals.append(Mention("/dev/tty", position))
         self._input.note(command, code, script, position)
 
     def _call(self, command: Command, frame: _Frame) -> None:
         body, source = self._functions[command.words[0]]
-        if self._flow.may_call():
-            with self._flow.call(" ".join(command.words)):
-                self._script(body, _Frame(source, command, frame.streams, frame.fate))
-
-    def _leave(self, command: Command, forms: list[Command], position: Position | None) -> None:
-        if command.name == "return":
-            self._flow.give_back(succeeds=list(command.arguments) == ["0"])
+        if not self._flow.may_call():
             return
+        outer, self._successes = self._successes, []
+        with self._flow.call(" ".join(command.words)):
+            self._script(body, _Frame(source, command, frame.streams, frame.fate))
+            succeeds = any_of(*self._successes, all_of(self._flow.reach.in_call, self._status.last))
+        self._successes, self._status.last = outer, succeeds if depends_on_event(succeeds) else FREE
+
+    def _return(self, command: Command, last_status: Check) -> None:
+        code = " ".join(command.arguments)
+        succeeds = code == "0" if code.isdecimal() else self._status.last
+        self._successes.append(all_of(self._flow.reach.in_call, succeeds if code else last_status))
+        self._flow.give_back(succeeds=code == "0")
+
+    def _exit(self, forms: list[Command], position: Position | None) -> None:
         words = dict.fromkeys(" ".join(form.arguments) for form in forms)
         codes = [int(word) if word.isdecimal() and len(word) < 4 else None for word in words]
         self._flow.end([(code, self._flow.now(position)) for code in codes])

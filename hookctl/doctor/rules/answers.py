@@ -49,6 +49,7 @@ _TERMINAL_CODE = r"(\a|\\a|\\007|\x1b\].*)\s*"
 def invalid_answer(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         yield from islice(chain(_misshapen(each), _spoiled(each), _after_a_check(each)), 1)
+        yield from islice(_drops_the_rest(each), 1)
 
 
 def _misshapen(each: Traced) -> Iterator[Finding]:
@@ -70,6 +71,16 @@ def _misshapen(each: Traced) -> Iterator[Finding]:
             message = "This JSON is taken for an answer and has none of its fields, so Claude gets nothing."
             remedy = "Print plain text, or put it in additionalContext, in hookSpecificOutput."
             yield Finding(each.at(output.position), message, remedy)
+
+
+def _drops_the_rest(each: Traced) -> Iterator[Finding]:
+    """updatedInput replaces the whole input."""
+    for output in json_outputs(each.trace):
+        updated = as_object(as_object(output.answer.get("hookSpecificOutput")).get("updatedInput"))
+        if updated.keys() == {"command"} and each.hook.event == "PreToolUse":
+            message = "updatedInput replaces all of the input, so timeout and run_in_background are lost."
+            remedy = "Copy tool_input, and change its command."
+            yield Finding(each.at(output.position), message, remedy, severity="note")
 
 
 def _always_exits_2(trace: Trace, output: Output) -> bool:

@@ -6,12 +6,15 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from hookctl.analysis.shell.literals import values_of
+from hookctl.analysis.source import line_and_column
 from hookctl.analysis.trace import ShellCode
 from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
 from hookctl.doctor.rules.exit_codes import lost_to_a_pipe
+from hookctl.doctor.rules.tried_guards import tests_that_always_hold
+from hookctl.files.document import Position
 from hookctl.findings import Finding, listed, shortened
 from hookctl.runtime.shell import (
     Assignment,
@@ -26,17 +29,23 @@ from hookctl.runtime.shell import (
     nodes,
 )
 
-_LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\s"
+_LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\[s.]"
 _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
-_SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
+_SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|\bFAILED\b|'.error.:"
+_RESULT_FIELDS = ("tool_response", "tool_result", "tool_output")  # The last two are guesses at it.
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
 _PIPE_IN_A_TEST = r"(?m)^[ \t]*(?:el)?if (?:! )?(\w[^\n;|]*?) \| (head|tail)[ \w-]*(>[ \w/&>]*)?(;|$)"
+_FILE_BY_PARENT = (
+    r"(?m)^(?![^\n]*(?i:session_?id)|\s*(#|//))[^\n]{0,200}[\w}][-_.]"
+    r"(\$\{?PPID\b|\$\{process\.ppid\}|\{os\.getppid\(\)\})"
+)
 _Slip = tuple[int, str, str]  # An offset in the script, a message and a remedy.
 
 
 def dead_test(checkup: Checkup) -> Iterator[Finding]:
     failure_hooks = {hook.text for hook in checkup.hooks if hook.event == "PostToolUseFailure"}
+    yield from tests_that_always_hold(checkup)
     for each in checkup.traced:
         yield from islice(chain(_old_tool_name(each), _subagent_by_transcript(each)), 1)
         yield from islice(_invented_value(each), 1)
@@ -45,6 +54,7 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
         yield from islice(_bypass_by_prefix(each), 1)
         yield from islice(_flag_always_there(each), 1)
         yield from islice(_always_true(each), 3)
+        yield from islice(_state_by_parent(each), 1)
         if each.hook.text not in failure_hooks:
             yield from _waits_for_failure(each)
         for source in each.trace.shells:
@@ -68,6 +78,10 @@ def _invented_value(each: Traced) -> Iterator[Finding]:
     """Of the field that a matcher looks at, such as notification_type."""
     event = EVENTS[each.hook.event]
     tests = [test for test in each.trace.comparisons if test.field == (event.matches,) and test.text]
+    for test in each.trace.comparisons:
+        if test.field == ("hook_event_name",) and test.text in event.matcher_values:
+            message = f"hook_event_name is always {each.hook.event} here, and never {test.text}."
+            yield Finding(each.at(test.position), message, f"Read {event.matches}.")
     if event.matcher_values and not any(test.text in event.matcher_values for test in tests):
         for test in (test for test in tests if test.how == "equals" and test.text != "unknown"):
             message = f"{event.matches} is never {shortened(test.text)} on {each.hook.event}."
@@ -140,9 +154,27 @@ def _flag_always_there(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(ending.position), message, "Test whether its value is true.")
 
 
+def _state_by_parent(each: Traced) -> Iterator[Finding]:
+    """A file that is named after the parent process, to tell one session from another."""
+    if "args" in each.hook.fields or each.hook.text.startswith("exec "):
+        return
+    for path, script in each.trace.scripts.items():
+        text = script.text or ""
+        if "ppid" in text.lower() and (found := re.search(_FILE_BY_PARENT, text)):
+            message = (
+                "On Debian and Ubuntu the parent is a new shell each time, so this file is never found again."
+            )
+            position = Position(path, *line_and_column(text, found.start()))
+            yield Finding(position, message, "Name it after the event's session_id.")
+
+
 def _waits_for_failure(each: Traced) -> Iterator[Finding]:
     hook, trace = each.hook, each.trace
-    if hook.event != "PostToolUse" or not fires_on(hook, "Bash") or not trace.mentions("tool_response"):
+    if (
+        hook.event != "PostToolUse"
+        or not fires_on(hook, "Bash")
+        or not any(map(trace.mentions, _RESULT_FIELDS))
+    ):
         return
     is_named_for_it = any(re.search("error|fail", path.stem) for _, _, path in each.scripts)
     if is_named_for_it or any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from hookctl.analysis.regexes import BRACKETS
 from hookctl.analysis.shell.literals import spellings, whole_regex
 from hookctl.analysis.trace import ShellCode, Trace
 from hookctl.doctor.checkup import Checkup, UnplacedFinding
@@ -14,14 +15,13 @@ from hookctl.runtime.shell.effects import GREP_VALUED
 
 _MAX_FINDINGS = 10  # For one hook.
 _CLASSES = {"s": "[[:space:]]", "S": "[^[:space:]]", "d": "[0-9]", "w": "[[:alnum:]_]"}
-_BRACKETS = r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]"
 _CUTS_AT_A_QUOTE = r'"(command|prompt|content|new_string)".*"(\\K|\(|\\\()?\[\^"\][*+]'
 _PERL_GROUP = r"\(\?(<?[!=]|:|i\))"
 # What was meant for a shell's pipe, as in `curl.*|.*sh`.
 _PIPE_TO_A_SHELL = r"(curl|wget)[^|]*(\.[*+]| |\\s[*+]?)\|(\.\*| \*?|\\s[*+]?)(ba)?sh\b"
 _EMPTY_GROUP = r"(?<!\\)\(\)(\\s\*| )?\\?\{"
 _EDGE_BEFORE_A_SIGN = r"(^|[|( ]|\\s[*+]?|\.[*+])\\b(?P<sign>-[\w-]+|>+|\\\.(env|git|ssh|aws))"
-_EDGE_AFTER_A_SIGN = r"(\\s[*+]?| )(?P<sign>\\?/|\\\.|~|\\\*)\\b($|[|)])"
+_EDGE_AFTER_A_SIGN = r"(\\s[*+]?| )(?P<sign>\\?/|\\\.|~|\\\*|--)\\b($|[|)])"
 _PROGRAMS = (".py", ".js", ".mjs", ".cjs", ".ts")
 
 
@@ -120,7 +120,7 @@ def _basic_problem(pattern: str) -> UnplacedFinding | None:
 
 
 def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
-    plain, shown = re.sub(rf"\\.|{_BRACKETS}", "_", pattern), shortened(pattern, 40)
+    plain, shown = re.sub(rf"\\.|{BRACKETS}", "_", pattern), shortened(pattern, 40)
     if group := re.search(_PERL_GROUP, plain):
         problem = f"{reader} has no {group[0]}, so {shown} misses what it is meant to match."
         return UnplacedFinding(
@@ -129,6 +129,9 @@ def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
     if plain.count("(") > plain.count(")"):
         problem = f"{shown} has a ( that is not closed, so {reader} fails and never matches."
         return UnplacedFinding(problem, r"Write \( for a plain bracket.")
+    if re.fullmatch(r"[\w .=:-]*\w(\\\|\w[\w .=:-]*)+", pattern):
+        problem = rf"To {reader}, \| is a plain bar, so {shown} has no alternatives."
+        return UnplacedFinding(problem, "Write | without the backslash.")
     if r"\>" in pattern and re.search(r"(^|[|( ])\\>", pattern):
         problem = rf"{reader} reads \> as the end of a word, so {shown} does not look for a redirection."
         return UnplacedFinding(problem, "Write a plain >.")
@@ -144,6 +147,9 @@ def _operator_problem(pattern: str) -> UnplacedFinding | None:
     if "()" in pattern and re.search(_EMPTY_GROUP, pattern) and not re.search(r"(?<!\\)\|", pattern):
         problem = f"The () in {shown} is an empty group, so it never matches the brackets."
         return UnplacedFinding(problem, r"Write \(\) \{ for plain ones.")
+    if re.fullmatch(r"rm -rf /\*", pattern):
+        problem = f'In {shown} the /* means "any number of slashes", so it fits every rm -rf.'
+        return UnplacedFinding(problem, r"Write /\* for a plain star.")
     if "sh" in pattern and re.search(_PIPE_TO_A_SHELL, pattern):
         problem = f'The | in {shown} means "or", so each half matches on its own.'
         return UnplacedFinding(problem, r"Write \| for a pipe.")
@@ -166,7 +172,7 @@ def _boundary_problem(pattern: str) -> UnplacedFinding | None:
 
 
 def _class_problem(reader: str, pattern: str) -> UnplacedFinding | None:
-    for piece in re.findall(rf"\\.|{_BRACKETS}", pattern):
+    for piece in re.findall(rf"\\.|{BRACKETS}", pattern):
         if piece == r"\d":
             problem = rf"{reader} has no \d, so {shortened(pattern, 40)} looks for the letter d."
             return UnplacedFinding(problem, "Write [0-9].")
@@ -178,6 +184,11 @@ def _class_problem(reader: str, pattern: str) -> UnplacedFinding | None:
                 f"In {shortened(piece, 40)}, {escape[0]} is only a backslash and the letter {escape[1]}."
             )
             return UnplacedFinding(problem, f"Write {_CLASSES[escape[1]][1:-1]} inside the brackets.")
+        if piece == "[^\\]" and r"[^\]]" in pattern:
+            problem = (
+                rf"For {reader}, the first ] in [^\]] ends the brackets, so {shortened(pattern, 40)} misses."
+            )
+            return UnplacedFinding(problem, "Write [^]].")
         if piece.startswith("[^") and re.search(r"(?<!\\)\\n", piece):
             problem = rf"In {shortened(piece, 40)}, \n is only a backslash and the letter n."
             return UnplacedFinding(problem, r"Leave out \n.")

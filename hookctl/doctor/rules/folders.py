@@ -17,7 +17,7 @@ _WAYS_TO_THE_ROOT = (
     *("__file__", "__dirname", "import.meta", "BASH_SOURCE", "$0", "${0", ".parent", "dirname"),
 )
 _ROOT_FROM_THE_EVENT = (
-    r"(?i)\s*(const |let |local )?\w*(project_?(dir|root|path)|root)\w* ?="
+    r"(?i)\s*(const |let |local )?\w*(project_?(dir|root|path)|root|repo)\w* ?="
     r"(?:(?!CLAUDE_PROJECT_DIR|root|git|find|env).)*cwd"
 )
 _TAKE_NO_PATH = ("echo", "printf", "grep", "egrep", "git", "sed", "awk", "jq", "tr", "basename")
@@ -27,7 +27,7 @@ _ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
 def lost_after_cd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     if switched_off := list(_switched_off(checkup, each)):
         yield from switched_off
-    elif found_root := list(_taken_for_the_root(each)):
+    elif found_root := list(_taken_for_the_root(checkup, each)):
         yield found_root[0]
     elif each.hook.scope in ("project", "local") and (found := _taken_from_here(checkup, each)):
         position, name = found
@@ -51,12 +51,23 @@ def _switched_off(checkup: Checkup, each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(ending.position), message, _ANCHOR_IT, evidence=test[1])
 
 
-def _taken_for_the_root(each: Traced) -> Iterator[Finding]:
+def _taken_for_the_root(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """As in `project_dir = event["cwd"]`, with nothing tried before it."""
     for read in (read for read in each.trace.reads if read.path == ("cwd",) and read.position):
-        if re.match(_ROOT_FROM_THE_EVENT, each.line_at(read.position)):
+        line = each.line_at(read.position)
+        if re.match(_ROOT_FROM_THE_EVENT, line) or _starts_project_paths(checkup, each, line):
             message = "The event's cwd is taken for the project's root, but it follows Claude's `cd`."
             yield Finding(each.at(read.position), message, "Use $CLAUDE_PROJECT_DIR first.", severity="note")
+
+
+def _starts_project_paths(checkup: Checkup, each: Traced, line: str) -> bool:
+    """Whether a line keeps the event's cwd in a variable, which is later put before a top folder."""
+    variable = re.match(r"(?i)\s*(?:const |let |local )?(\w*cwd) ?=(?!.*CLAUDE_PROJECT_DIR)", line)
+    if not variable or any("CLAUDE_PROJECT_DIR" in text for text in each.trace.texts[1:]):
+        return False
+    joined = rf"""\b{variable[1]}(?:[}}")]*/|\)?(?:,| /) ["'])(\.?[\w-]+)"""
+    names = (name for text in each.trace.texts for name in re.findall(joined, text))
+    return any(name in checkup.top_names and name != ".git" for name in names)
 
 
 def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, str] | None:
@@ -69,7 +80,7 @@ def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, s
         return None
     # The event's `cwd` follows it too.
     starts = [f"{site.start.as_posix()}/", *(f"{UNKNOWN}/" for read in trace.reads if read.path == ("cwd",))]
-    for position, path in _paths_used(each):
+    for position, path in paths_used(each):
         for name in (
             path.removeprefix(start).removeprefix("./") for start in starts if path.startswith(start)
         ):
@@ -79,9 +90,9 @@ def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, s
     return None
 
 
-def _paths_used(each: Traced) -> Iterator[tuple[Position | None, str]]:
+def paths_used(each: Traced) -> Iterator[tuple[Position | None, str]]:
     trace = each.trace
-    yield from ((use.position, use.path) for use in (*trace.file_reads, *trace.writes))
+    yield from ((use.position, use.path) for use in (*trace.file_reads, *trace.looked_for, *trace.writes))
     for step in trace.steps:
         command = step.command
         words = [word for word in command.arguments if "/" in word or "." in word[1:]]

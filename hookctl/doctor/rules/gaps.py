@@ -10,12 +10,12 @@ from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import SHELL_TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
-from hookctl.doctor.rules.spellings import other_spellings
-from hookctl.doctor.verdicts import can_block, json_outputs
+from hookctl.doctor.rules.tried_guards import approved_too_much, missed_commands
+from hookctl.doctor.verdicts import can_block, is_approval, json_outputs
 from hookctl.files.values import as_object
 from hookctl.findings import Finding, listed
 
-_STARTS_WITH_GIT = r"\^?(\\s\*| \*|\[\[:space:]]\*)?git(\\? \+?|\\s[+*]?|\[\[:space:]]\+)(commit|push)"
+_MINDS_A_FOLDER = r"\bcd(\\s|\[\[:space| \+|\\ )|-C(\\s|\[\[:space| \+|.\))"
 _QUOTED_MESSAGE = r"""-m\b.{0,24}["'].{0,8}\((\.[*+]|\[\^)|-m\b.{0,12}\(["'](\.[*+]|\[\^)"""
 _KNOWS_HEREDOCS = r"(?i)heredoc|cat\S{0,5} ?<<|\bEOF\b|\\\$\\\("
 _BY_ENDING = r"""\\\.\(?(\?:)?(ts|js|py|go|rs|rb)[\w|?]*\)?\$|ends[wW]ith\(\(?["']\.(ts|js|py|go|rs|rb)"""
@@ -24,11 +24,12 @@ _SOURCE_TOOLS = {"prettier", "eslint", "biome", "tsc", "ruff", "black", "mypy", 
 
 def guard_gap(checkup: Checkup) -> Iterator[Finding]:
     yield from _other_tools(checkup)
-    yield from other_spellings(checkup)
+    yield from missed_commands(checkup)
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
-            yield from islice(chain(_only_at_the_start(each), _before_staging(each)), 1)
+            yield from islice(_before_staging(each), 1)
             yield from _message_in_a_heredoc(each)
+            yield from islice(_by_the_branch(checkup, each), 1)
         if each.hook.event == "PreToolUse" and each.trace.mentions("read "):
             yield from islice(_first_line_only(each), 1)
         if EVENTS[each.hook.event].loops:
@@ -41,13 +42,13 @@ def approves_the_rest(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         if each.hook.event != "PreToolUse":
             continue
-        approvals = [output for output in json_outputs(each.trace) if _approves(output)]
+        approvals = [output for output in json_outputs(each.trace) if is_approval(output.answer)]
         by_default = [output for output in approvals if not any(picks(output.arms, output.ways_out))]
         if by_default and can_block(each.trace):
             remedy = "To let a call go on as usual, print nothing."
             yield Finding(each.at(by_default[0].position), message, remedy)
         elif fires_on(each.hook, "Bash", "Edit", "Write"):
-            yield from islice(_approved_in_passing(each, approvals), 1)
+            yield from islice(chain(_approved_in_passing(each, approvals), approved_too_much(each)), 1)
 
 
 def _approved_in_passing(each: Traced, approvals: list[Output]) -> Iterator[Finding]:
@@ -57,22 +58,6 @@ def _approved_in_passing(each: Traced, approvals: list[Output]) -> Iterator[Find
         fields = {*output.answer, *as_object(output.answer.get("hookSpecificOutput"))}
         if fields & {"additionalContext", "systemMessage", "updatedInput"}:
             yield Finding(each.at(output.position), message, "Leave the decision out: the rest still works.")
-
-
-def _approves(output: Output) -> bool:
-    specific = as_object(output.answer.get("hookSpecificOutput"))
-    return output.answer.get("decision") == "approve" or specific.get("permissionDecision") == "allow"
-
-
-def _only_at_the_start(each: Traced) -> Iterator[Finding]:
-    for test in each.trace.comparisons:
-        is_anchored = test.how in ("glob", "prefix") or test.text.startswith("^")
-        if test.field != ("tool_input", "command") or not is_anchored or "&&" in test.text:
-            continue
-        found = re.match(_STARTS_WITH_GIT, test.text)
-        if found and not each.trace.mentions(f"*git {found[3]}"):
-            message = f"This sees git {found[3]} only at the start of a line, and not after `git add . &&`."
-            yield Finding(each.at(test.position), message, "Match it anywhere in the command.")
 
 
 def _first_line_only(each: Traced) -> Iterator[Finding]:
@@ -94,6 +79,32 @@ def _before_staging(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(step.position), message, "Look at the work tree too, or use a git hook.")
 
 
+def _by_the_branch(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A guard of the main branch needs both the command's words and the branch that it would act on."""
+    trace = each.trace
+    if trace.incomplete or not can_block(trace):
+        return
+    asks = [
+        step
+        for step in trace.steps
+        if {"--show-current", "--abbrev-ref", "symbolic-ref"} & {*step.command.words}
+    ]
+    is_for_commits = any("commit" in test.text for test in trace.comparisons)
+    follows_the_command = any(re.search(_MINDS_A_FOLDER, text) for text in trace.texts)
+    if asks and is_for_commits and not follows_the_command and checkup.uses_worktrees:
+        message = "This asks for the branch here, and not where `cd WORKTREE && git commit` would commit."
+        yield Finding(
+            each.at(asks[0].position), message, "Use `hookctl rule` with --branch, which follows `cd`."
+        )
+    knows_the_branch = any(
+        re.search("show-current|abbrev-ref|symbolic-ref|/HEAD", text) for text in trace.texts
+    )
+    for test in (test for test in trace.comparisons if test.field[-1] == "command" and not knows_the_branch):
+        if "push" in test.text and "main" in test.text and not re.search(r"force|-f", test.text):
+            message = "This looks for main in the command, so a bare `git push` on that branch gets past it."
+            yield Finding(each.at(test.position), message, "Use `hookctl rule` with --branch.")
+
+
 def _message_in_a_heredoc(each: Traced) -> Iterator[Finding]:
     """A check of commit messages that takes them from the quotes after -m."""
     trace = each.trace
@@ -111,9 +122,8 @@ def _message_in_a_heredoc(each: Traced) -> Iterator[Finding]:
 def _misses_new_files(each: Traced) -> Iterator[Finding]:
     """A check at the end of a turn that asks `git diff` what has changed."""
     trace = each.trace
-    if not can_block(trace) or any(
-        map(trace.mentions, ("--others", "ls-files", "--porcelain", "git status"))
-    ):
+    acts = can_block(trace) or not _SOURCE_TOOLS.isdisjoint(step.command.name for step in trace.steps)
+    if not acts or any(map(trace.mentions, ("--others", "ls-files", "--porcelain", "git status"))):
         return
     for step in trace.steps:
         words = step.command.arguments

@@ -4,19 +4,39 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from hookctl.claude.matchers import matches_everything
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import is_known
 
+_ABOUT_APPROVAL = (
+    r"(?i)(needs?|for|your) (your )?(approval|permission)|(approval|permission) (needed|required)|承認|許可"
+)
 _FOR_THE_END = r"(?i)session[-_]?(end|cleanup)|end[-_]?(of[-_]?)?session|cleanup"
-_ONCE_A_SESSION = r"(?i)(once|only) (per|a|each|this) session|already \w+ (\w+ )?this session|session.?marker"
+_ONCE_A_SESSION = (
+    r"(?i)(once|only) (per|a|each|this) session|(already \w+ (\w+ )?|run |in )this session|session.?marker"
+)
 _TELLS_SESSIONS_APART = r"(?i)session_?id|ppid|mtime|mmin|time\(\)|date \+|Date\.now|datetime"
+# A name, the events on which it is out of place, and its own.
+_NAMED_FOR = (
+    (r"(on[-_])?session[-_]start|--startup", ("UserPromptSubmit", "PreToolUse"), "SessionStart"),
+    (r"(post|after)[-_]compact", ("PostToolUse", "Stop"), "SessionStart, with the matcher compact"),
+    (r"(pre|before)[-_]compact", ("PreToolUse", "Stop"), "PreCompact"),
+)
 
 
 def wrong_moment(checkup: Checkup) -> Iterator[Finding]:
     at_the_end = {hook.text for hook in checkup.hooks if hook.event == "SessionEnd"}
     for each in (each for each in checkup.traced if each.hook.text not in at_the_end):
-        yield from islice(chain(_cleans_up_each_turn(each), _lasting_marker(checkup, each)), 1)
+        yield from islice(
+            chain(
+                _cleans_up_each_turn(each),
+                _lasting_marker(checkup, each),
+                _misplaced(checkup, each),
+                _for_one_notice(each),
+            ),
+            1,
+        )
 
 
 def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
@@ -28,10 +48,45 @@ def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(None), message, "Move it to SessionEnd.", evidence=path.name)
 
 
+def _misplaced(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A script, or its flag, that is named for one event and is only on another."""
+    hook = each.hook
+    names = [
+        word
+        for step, _, path in each.scripts
+        if not step.position
+        for word in (path.stem, *step.command.arguments[1:])
+    ]
+    for pattern, wrong, right in _NAMED_FOR:
+        name = hook.event in wrong and next((name for name in names if re.fullmatch(pattern, name)), None)
+        is_on_both = any(other.text == hook.text and other.event != hook.event for other in checkup.hooks)
+        if name and not is_on_both:
+            message = f"{name} sounds like work for {right}, but it runs on each {hook.event}."
+            yield Finding(each.at(None), message, f"Move it to {right}.", evidence=name)
+
+
+def _for_one_notice(each: Traced) -> Iterator[Finding]:
+    """A fixed text about an approval, for every kind of notification."""
+    hook, trace = each.hook, each.trace
+    if hook.event != "Notification" or not matches_everything(hook.event, hook.matcher) or trace.incomplete:
+        return
+    reads_which = trace.mentions("notification_type") or any(
+        read.path == ("message",) for read in trace.reads
+    )
+    if not reads_which and any(re.search(_ABOUT_APPROVAL, text) for text in trace.texts):
+        message = "This speaks of an approval, but with no matcher it also fires when Claude is only idle."
+        yield Finding(each.at(None), message, "Give it the matcher permission_prompt.")
+
+
 def _lasting_marker(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """A file that says "done in this session", under a name that all sessions share."""
     trace = each.trace
-    markers = [use for use in trace.writes if use.path.startswith("/tmp/") and is_known(use.path)]
+    markers = [use for use in trace.writes if use.path.startswith("/tmp/")]
+    markers = [
+        use
+        for use in markers
+        if is_known(use.path) or (trace.mentions("$(id -u)") and trace.mentions("touch "))
+    ]
     if not markers or any(re.search(_TELLS_SESSIONS_APART, text) for text in trace.texts):
         return
     with_comments = (script.text or "" for script in trace.scripts.values())

@@ -160,6 +160,8 @@ def bypassable_deny(checkup: Checkup) -> Iterator[Finding]:
 
 def _bypassable_command(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:
     words = (prefix_of(rule.pattern) or rule.pattern.rstrip("* ")).split()
+    if re.fullmatch(r"[\w ]*\* --?\w[\w-]*", rule.pattern):
+        yield from _only_at_the_end(checkup, rule)
     if not words or not all(re.fullmatch(r"[\w./~:=-]+", word) for word in words):
         return
     guard = _GUARD_OF_PROGRAM.get(words[0])
@@ -174,6 +176,15 @@ def _bypassable_command(checkup: Checkup, rule: PermissionRule) -> Iterator[Find
                 remedy = f"`hookctl add {guard}` judges what a command does, however it is written."
             yield Finding(rule_position(rule), message, remedy, evidence=name)
             return
+
+
+def _only_at_the_end(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:
+    option = rule.pattern.rpartition(" ")[2]
+    command = f"{rule.pattern.replace('*', 'x')} y"
+    if checkup.permissions.ruling(command).decision != "deny":
+        name = shortened(rule.text)
+        message = f"{name} matches only if {option} is the last word."
+        yield Finding(rule_position(rule), message, "Add a rule with * after it.", evidence=name)
 
 
 def _respellings(words: list[str], open_ended: bool) -> Iterator[str]:

@@ -22,7 +22,7 @@ _GIVES_A_VALUE = (
 _FINDS_A_FOLDER = r"\$\((git rev-parse --show-toplevel|pwd)\)|\$\{?PWD\b\}?"
 _NO_SPLITTING = ("echo", "export", "local")  # Or none that anyone minds.
 _SET_BY_BASH = ("BASH_COMMAND", "BASHPID", "GROUPS", "PPID", "UID", "EUID")
-_BASH_HINT = rf"\b({'|'.join([*BASH_BUILTINS, *_BASH_VARIABLES])}|pipefail)\b| == |echo -e|\{{\w+,"
+_BASH_HINT = rf"\b({'|'.join([*BASH_BUILTINS, *_BASH_VARIABLES])}|pipefail)\b| == |echo -e|\\x|\{{\w+,"
 
 
 def unquoted_path(checkup: Checkup) -> Iterator[Finding]:
@@ -133,12 +133,14 @@ def bashism(checkup: Checkup) -> Iterator[Finding]:
 
 
 def echoed_json(checkup: Checkup) -> Iterator[Finding]:
-    message = "The echo of /bin/sh turns \\n into a line break, so jq fails on an event with several lines."
+    message = (
+        "The echo of /bin/sh turns \\n into a line break, so an event with several lines is no longer JSON."
+    )
     for each in checkup.traced:
         if not any(read.path[0] in ("tool_input", "prompt") for read in each.trace.reads):
             continue
         for source in (source for source in each.trace.shells if source.shell in ("sh", "dash")):
-            if found := re.search(r"""\becho "?\$\{?\w+\}?"? *\| *jq\b""", source.text):
+            if found := re.search(r"""\becho "?\$\{?\w+\}?"? *\| *(jq|python3?|node)\b""", source.text):
                 position = each.at(source.position_of(found.start()))
                 yield Finding(position, message, """Write `printf %s "$input" | jq`.""")
 
@@ -184,6 +186,8 @@ def _bashisms(source: ShellCode) -> Iterator[tuple[int, str]]:
     for node in nodes(source.script):
         if isinstance(node, Simple) and node.words:
             name, *rest = (word.literal or "" for word in node.words)
+            if name == "printf" and re.search(r"\\x[0-9a-fA-F]{2}", "".join(rest[:1])):
+                yield node.start, r"printf \x"
             if name in BASH_BUILTINS or _BASH_WORDS.get(name) in rest:
                 yield node.start, f"{name} {_BASH_WORDS.get(name, '')}".strip()
         elif isinstance(node, Word):

@@ -4,14 +4,33 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from hookctl.analysis.source import line_and_column
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
 from hookctl.doctor.rules.dead_tests import counts_or_zero
+from hookctl.doctor.verdicts import can_block
+from hookctl.files.document import Position
 from hookctl.findings import Finding
 from hookctl.runtime.shell import Command, Options, is_known
 
 _NOT_IN_ESLINT_9 = ("compact", "unix", "checkstyle", "junit", "tap", "visualstudio")
 _TSC_VALUED = "--target --module --moduleResolution --jsx --lib --types --outDir --tsBuildInfoFile"
+_NOT_EXPORTED = r"""\becho ["']?(?!PATH)([A-Z]\w*)=[^\n]*>> *"?\$\{?CLAUDE_ENV_FILE"""
 _KEEPS_ADDED_LINES = r"\^\\?\+|\^\[\+|startsW?w?ith\(.\+|added"
+# A word that a script must hold, the slip, a message and a remedy.
+_PYTHON_SLIPS = (
+    (
+        "lstrip(",
+        r"""(?m)^[^#\n]*(?P<slip>\.lstrip\(["']\./["']\))""",
+        'lstrip("./") takes off every leading dot and slash, so .env becomes env.',
+        'Write removeprefix("./").',
+    ),
+    (
+        "--porcelain",
+        r"(?s)\A(?=.*\bline\[(3:|:2|0)\]).*?(?P<slip>stdout\.strip\(\))",
+        "strip() takes the space off the first line of `git status --porcelain`, and shifts its columns.",
+        "Use stdout.splitlines().",
+    ),
+)
 
 
 def misused_tool(checkup: Checkup) -> Iterator[Finding]:
@@ -25,7 +44,17 @@ def _misuses(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         check = _CHECKS.get(step.command.name)
         if check and (problem := check(checkup, each, step.command)):
             yield Finding(each.at(step.position), *problem, evidence=step.command.name)
+    for path, script in each.trace.scripts.items():
+        for hint, pattern, message, remedy in _PYTHON_SLIPS if path.suffix == ".py" else ():
+            text = script.text or ""
+            if hint in text and (found := re.search(pattern, text)):
+                yield Finding(Position(path, *line_and_column(text, found.start("slip"))), message, remedy)
     for source in each.trace.shells:
+        if "CLAUDE_ENV_FILE" in source.text and (found := re.search(_NOT_EXPORTED, source.text)):
+            message = f"Without `export`, {found[1]} does not reach the programs that Claude runs."
+            yield Finding(
+                each.at(source.position_of(found.start())), message, f"Write `export {found[1]}=...`."
+            )
         for found, variable in counts_or_zero(source):
             if re.search(f"echo .*{variable}", source.text) and not re.search(f"{variable} -", source.text):
                 message = f"With no match, {found[1]} holds two lines of 0, and both are printed."
@@ -74,6 +103,12 @@ def _rustfmt(checkup: Checkup, each: Traced, command: Command) -> UnplacedFindin
     return None
 
 
+def _semgrep(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
+    if not {"--error", "--json", "ci", "--version"} & {*command.arguments} and can_block(each.trace):
+        return UnplacedFinding("Without --error, semgrep exits with 0 whatever it finds.", "Add --error.")
+    return None
+
+
 def _git(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
     """A scan for secrets in all that a diff prints."""
     words, texts = command.arguments, each.trace.texts
@@ -88,4 +123,4 @@ def _git(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | 
     return None
 
 
-_CHECKS = {"npm": _npm, "eslint": _eslint, "tsc": _tsc, "rustfmt": _rustfmt, "git": _git}
+_CHECKS = {"npm": _npm, "eslint": _eslint, "tsc": _tsc, "rustfmt": _rustfmt, "semgrep": _semgrep, "git": _git}

@@ -30,11 +30,14 @@ _REPORTS_A_FAULT = (
     r"|\b(error|issue|problem)(s|\(s\)) (found|detected)|\bfound .{0,12}\b(errors|issues|problems))"
 )
 _ADDRESSES_A_READER = (
-    r"(?i)^\W*(\[[\w -]+\] )?(warn|remember|caution|important|note:|tip:)|reminder|[⚠🚨💡]"
+    r"(?i)^\W*(\[[\w -]+\] )?(warn|remember|caution|important|note\b|tip:)|reminder|[⚠🚨💡]"
     r"|\b(action|intervention) (is )?(required|needed)"
 )
 _VERBS = "check|run|load|read|use|update|consider|please|make sure|ensure|verify|do not|don't"
-_INSTRUCTS = rf"(?i:(^\W*|[.:!—;,-] )({_VERBS}) ['`.]?\w|\byou (must|should)\b|\bbefore (responding|you)\b)"
+_INSTRUCTS = (
+    rf"(?i:(^\W*|[.:!—;,-] )({_VERBS}) ['`.]?\w|\byou (must|should)\b|\bbefore (responding|you)\b)"
+    r"|してください|하세요|请"
+)
 _CHORE = r"(?im)^[\W\d]*(please )?(update|commit|write|run|save) (?!a summary|the summary)\w"
 _ASKS_FOR_WORK = r"(?i)\bfix\b|before (finishing|stopping|you stop)|keep (going|working)"
 _EXIT_2 = "On failure, print the output to stderr and exit with 2."
@@ -182,6 +185,8 @@ def _unheard_text(each: Traced) -> Iterator[Finding]:
     if not (output := _unheard(each)):
         return
     text = shortened(re.sub(_COLOUR, "", output.text), 40)
+    if output.text == UNKNOWN:
+        text = shortened(each.line_at(output.position), 40)
     if any(output in ending.outputs for ending in each.trace.endings if ending.code == 1):
         message = f'"{text}" goes to stdout, and after exit code 1 only stderr is shown.'
         remedy = "Print it on stderr, for you; and exit with 2 if Claude is to hear it."
@@ -222,11 +227,23 @@ def _unheard(each: Traced) -> Output | None:
         unread = (
             output
             for output in trace.outputs
-            if is_context and UNKNOWN in output.text and not _is_about_an_error(output)
+            if (is_context or _is_all_it_does(trace, output)) and UNKNOWN in output.text
+            if not _is_about_an_error(output)
         )
         return next(chain(unheard, unread), None)
     lines = Counter(output.arms for output in unheard)
     return next((output for output in unheard if _is_telling(each, output, lines[output.arms])), None)
+
+
+def _is_all_it_does(trace: Trace, output: Output) -> bool:
+    """It shows a file, or what git reports. A hook that passes its event on is only being polite."""
+    programs = [step.command for step in trace.steps if step.command.name in ("git", "gh")]
+    reports = all(command.arguments[:1] in (["diff"], ["status"], ["log"]) for command in programs)
+    return (
+        output.stream == "stdout"
+        and reports
+        and (bool(output.file) or (bool(programs) and not trace.reads_stdin))
+    )
 
 
 def _is_about_an_error(output: Output) -> bool:
@@ -238,7 +255,8 @@ def _is_about_an_error(output: Output) -> bool:
 def _is_telling(each: Traced, output: Output, lines_in_branch: int) -> bool:
     """Not a line of progress, for the log."""
     text = output.text[:400]
-    if re.search(_ADDRESSES_A_READER, text[:200]):
+    gives_up = EVENTS[each.hook.event].loops and re.search(r"(?i)\b(still|unresolved)\b|失敗|실패", text)
+    if gives_up or re.search(_ADDRESSES_A_READER, text[:200]):
         return True
     if not EVENTS[each.hook.event].has_tool and not EVENTS[each.hook.event].loops:
         is_a_briefing = text.strip().count("\n") > 1 and UNKNOWN in text and not output.file

@@ -80,9 +80,13 @@ def _unset(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding
     if name.endswith("TOOL_NAME"):
         has_it = trace.mentions("tool_name")
     if name == "CLAUDE_SESSION_ID":
-        has_it = (trace.reads_stdin and trace.mentions("session_id")) or trace.mentions(
-            "CLAUDE_CODE_SESSION_ID"
+        may_read_it = (
+            trace.incomplete
+            or bool(trace.shells[1:])
+            or any("session_id" in read.path for read in trace.reads)
         )
+        has_it = trace.reads_stdin and trace.mentions("session_id") and (may_read_it or not trace.scripts)
+        has_it |= trace.mentions("CLAUDE_CODE_SESSION_ID")
     if variable.optional and (has_it or re.search(_FOLDER, name)):
         return None  # One source among several, or one with a default that will do.
     is_in_command = not variable.position and not variable.optional

@@ -212,9 +212,9 @@ pair(
     "wide-guard",
     BASH,
     "sh",
-    READS_COMMAND + """if echo "$c" | grep -qE 'git push.*<>'; then """ + REFUSE + "; fi",
-    "-f",
-    " -f( |$)",
+    READS_COMMAND + """if echo "$c" | grep -qE 'git push<>'; then """ + REFUSE + "; fi",
+    ".*-f",
+    "[^&]* -f( |$)",
 )
 pair(
     "wide-guard",
@@ -371,7 +371,7 @@ pair(
 for slip, correction in (
     ("push.*--force", "push.*(--force| -f)"),
     ("push (--force|-f)", "push.* (--force|-f)"),
-    ("^pip install", "^pip3? install"),
+    ("pip install", "pip3? install"),
 ):
     pair("guard-gap", "PreToolUse:Bash|PowerShell|Monitor", "sh", GREPS, slip, correction)
 pair(
@@ -501,7 +501,7 @@ pair(
 )
 pair("unknown-variable", BASH, "sh", '[[ "<>" == *helm* ]] || exit 0', "$CLAUDE_TOOL_ARG_command", "$(cat)")
 pair("guard-gap", SHELLS, "sh", GREPS, r"curl.*\| *sh", r"curl.*\| *(ba)?sh")
-pair("wide-guard", BASH, "sh", GREPS, r" -n\b", r"commit.* -n\b")
+pair("wide-guard", BASH, "sh", GREPS, r" -n\b", r"commit[^&]* -n\b")
 pair(
     "guard-gap",
     "Stop",
@@ -511,7 +511,7 @@ pair(
     "",
     " -uall",
 )
-pair("guard-gap", SHELLS, "sh", GREPS, "git push origin main", "git push .*origin main")
+pair("guard-gap", SHELLS, "sh", GREPS, "git push origin main", "git push .*origin .*main|abbrev-ref")
 pair("guard-gap", SHELLS, "sh", GREPS, r"cat \.env", r"cat .*\.env")
 pair("guard-gap", SHELLS, "sh", GREPS, "terraform apply", "terraform .*apply")
 pair("guard-gap", SHELLS, "sh", GREPS, "^[[:space:]]*git[[:space:]]+commit", "git[[:space:]]+commit")

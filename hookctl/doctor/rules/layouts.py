@@ -1,0 +1,77 @@
+"""Scripts that expect the project to be laid out in a way that it is not."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, product
+from pathlib import Path
+
+from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.rules.folders import paths_used
+from hookctl.findings import Finding, shortened
+from hookctl.runtime.shell import is_known
+
+_IN_A_PACKAGE = r"[\w-]+(/[\w-]+)*/(package\.json|tsconfig\.json|pyproject\.toml|Cargo\.toml|node_modules/.*)"
+_MANIFESTS = ("/package.json", "/tsconfig.json", "/pyproject.toml", "/Cargo.toml", "/go.mod")
+_MAX_FOLDERS = 100
+_BUILT = ("node_modules", "dist", "build", "out", "target", "vendor", "tmp")
+_IN_GITS_FOLDER = r"\.git/(?!hooks/|info/|config)[\w./-]+"
+_KNOWS_WORKTREES = ("git-dir", "git-common-dir", "git-path", "gitdir", "worktree")
+
+
+def wrong_layout(checkup: Checkup) -> Iterator[Finding]:
+    for each in (each for each in checkup.traced if each.hook.scope in ("project", "local")):
+        yield from islice(
+            chain(
+                _absent_package(checkup, each), _in_a_subfolder(checkup, each), _state_in_git(checkup, each)
+            ),
+            1,
+        )
+        if each.trace.comparisons:
+            yield from islice(_takes_in_worktrees(checkup, each), 1)
+
+
+def _absent_package(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """As after a folder was renamed. A script that looks in several places finds one of them."""
+    start, tree = checkup.site.start, checkup.site.tree
+    inside = ((place, path.removeprefix(f"{start.as_posix()}/")) for place, path in paths_used(each))
+    folders = {
+        Path(re.split(r"/(?:node_modules|[\w-]+\.\w+$)", name)[0]): place
+        for place, name in inside
+        if re.fullmatch(_IN_A_PACKAGE, name) and not name.startswith(_BUILT)
+    }
+    if not any(tree.is_dir(start / folder) for folder in folders):
+        for folder, place in folders.items():
+            name = shortened(folder.as_posix())
+            message = f"The project has no folder {name}, so what the hook does there never happens."
+            yield Finding(each.at(place), message, "Name the folder that holds the package.", evidence=name)
+
+
+def _in_a_subfolder(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """It picks its checks by the manifests at the root, and they are all further down."""
+    start, tree = checkup.site.start, checkup.site.tree
+    used = [(place, Path(path)) for place, path in paths_used(each) if path.endswith(_MANIFESTS)]
+    if not used or any(path.parent != start or path.name in checkup.top_names for _, path in used):
+        return
+    for (place, path), folder in product(used, sorted(checkup.top_names)[:_MAX_FOLDERS]):
+        if folder[0] != "." and tree.is_file(start / folder / path.name):
+            message = f"{path.name} is looked for at the project's root, and it is in {shortened(folder)}."
+            yield Finding(each.at(place), message, "Name the folder that holds the package.")
+
+
+def _state_in_git(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    for use in (use for use in each.trace.writes if "/.git/" in use.path and is_known(use.path)):
+        name = use.path.removeprefix(f"{checkup.site.root.as_posix()}/")
+        if re.fullmatch(_IN_GITS_FOLDER, name) and not any(map(each.trace.mentions, _KNOWS_WORKTREES)):
+            message = f"In a worktree .git is a file, so there {shortened(name)} cannot be written."
+            yield Finding(each.at(use.position), message, "Use `git rev-parse --git-dir`.", evidence=name)
+
+
+def _takes_in_worktrees(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A test for the .claude folder, anywhere in an absolute path."""
+    for test in each.trace.comparisons:
+        if test.field[-1] != "file_path" or ".claude" not in test.text:
+            continue
+        if re.search(r"\.claude(\\?/\*?|\)?\[/\\\\])($|[|)])", test.text) and checkup.uses_worktrees:
+            message = "Each path in a worktree under .claude/worktrees holds .claude/, so this fits them all."
+            if not each.trace.mentions("worktree"):
+                yield Finding(each.at(test.position), message, "Take $CLAUDE_PROJECT_DIR off the path first.")

@@ -1,0 +1,170 @@
+"""Guards that stop too little or too much, found by trying their conditions on sample calls."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from hookctl.analysis.checks import (
+    OPAQUE,
+    WHOLE_EVENT,
+    Check,
+    Found,
+    all_of,
+    any_of,
+    depends_on_event,
+    negated,
+)
+from hookctl.doctor import sample_calls as samples
+from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.hook_facts import fires_on
+from hookctl.doctor.trials import Outcome, Trial, tests_in
+from hookctl.doctor.verdicts import blocking_exits, is_approval, is_refusal, json_outputs
+from hookctl.findings import Finding, shortened
+
+_ROOT = "/app/"
+_UNGUARDED = "ls"  # A guard that may stop even this has conditions that tell us nothing.
+_MAX_FINDINGS = 3  # Of a kind, for one guard.
+_USE_A_RULE = "Widen the pattern, or use `hookctl rule`, which finds a command in any spelling and place."
+
+
+class _Tried(NamedTuple):
+    each: Traced
+    trial: Trial
+    check: Check  # When it refuses.
+    stops: Outcome
+
+    def is_likely(self, text: str) -> bool:
+        return self.trial.among(self.stops.likely, text)
+
+    def is_possible(self, text: str) -> bool:
+        return self.trial.among(self.stops.possibly, text)
+
+    def is_sure(self, text: str) -> bool:
+        return not self.trial.among(self.trial.outcome(negated(self.check)).possibly, text)
+
+    def test_for(self, text: str, but_not: Sequence[str] = ()) -> Found | None:
+        return next(reversed(self.trial.tests_for(self.check, text, but_not)), None)
+
+
+def missed_commands(checkup: Checkup) -> Iterator[Finding]:
+    if "git-guard" in checkup.running_templates:
+        return
+    guards = _tried(checkup, "Bash")
+    respelled = [(known, other) for known, others in samples.RESPELLINGS.items() for other in others]
+    allows_a_folder = any("git -C" in rule.pattern for rule in checkup.permissions.of_kind("allow", "Bash"))
+    for guard in (guard for guard in guards if not guard.each.trace.incomplete):
+        in_a_folder = [*samples.IN_A_FOLDER.items()] * (allows_a_folder or guard.each.trace.mentions("+-C"))
+        yield from islice(_missed(guard, guards, [*samples.CHAINED.items()]), 1)
+        yield from islice(_missed(guard, guards, respelled + in_a_folder), _MAX_FINDINGS)
+
+
+def _missed(guard: _Tried, guards: list[_Tried], pairs: list[tuple[str, str]]) -> Iterator[Finding]:
+    blamed = set()
+    for known, other in pairs:
+        if not guard.is_possible(known) or guard.is_possible(other) or guard.is_possible(_UNGUARDED):
+            continue
+        test = guard.test_for(known, [other])
+        if test and test not in blamed and not any(rival.is_sure(other) for rival in guards):
+            blamed.add(test)
+            message = f"{shortened(test.written, 40)} fits `{known}`, but the guard lets `{other}` through."
+            yield Finding(guard.each.at(test.position), message, _USE_A_RULE, evidence=other)
+
+
+def stopped_work(checkup: Checkup) -> Iterator[Finding]:
+    for guard in _tried(checkup, "Bash"):
+        found = chain(_stops_its_own_advice(guard), _harmless(checkup, guard, samples.HARMLESS_COMMANDS, ""))
+        yield from islice(found, _MAX_FINDINGS)
+    for guard in (*_tried(checkup, "Edit"), *_tried(checkup, "Read")):
+        yield from islice(_harmless(checkup, guard, samples.HARMLESS_PATHS, _ROOT), _MAX_FINDINGS)
+
+
+def _harmless(
+    checkup: Checkup, guard: _Tried, calls: Sequence[samples.Harmless], start: str
+) -> Iterator[Finding]:
+    blamed = set()
+    for call in (call for call in calls if guard.is_likely(start + call.text)):
+        twins = [start + twin for twin in call.twins]
+        is_absent = ".env.example" in call.text and not checkup.env_examples
+        if is_absent or any(map(guard.is_likely, twins)):
+            continue
+        # Of two commands on a line, each may pass one of two tests.
+        test = guard.test_for(start + call.text, twins) or guard.test_for(start + call.text)
+        if test and test not in blamed and (call.twins[1:] or call.word not in test.written):
+            blamed.add(test)
+            message = f"{shortened(test.written, 40)} also fits `{call.text}`, so the guard stops that too."
+            remedy = "Tie the pattern to one command and to whole words, or use one of hookctl's guards."
+            yield Finding(guard.each.at(test.position), message, remedy, evidence=call.text)
+
+
+def _stops_its_own_advice(guard: _Tried) -> Iterator[Finding]:
+    said = " ".join(output.text for output in guard.each.trace.outputs)
+    for advice, command in samples.ADVICE.items():
+        test = advice in said and guard.is_likely(command) and guard.test_for(command)
+        if test and advice.split("-")[-1].split()[0] not in test.written:
+            message = f"{shortened(test.written, 40)} also fits {advice}, which this guard suggests."
+            yield Finding(guard.each.at(test.position), message, "Make an exception for it.")
+
+
+def tests_that_always_hold(checkup: Checkup) -> Iterator[Finding]:
+    """A grep of the whole event, for a word that is in the path of its transcript."""
+    for guard in (*_tried(checkup, "Bash"), *_tried(checkup, "Edit")):
+        for test in tests_in(guard.check):
+            is_about_a_path = test.field == WHOLE_EVENT and re.search("projects|claude", test.written)
+            if is_about_a_path and guard.trial.fits_all(test):
+                message = f"{shortened(test.written, 40)} is found in every event, in its transcript_path."
+                yield Finding(
+                    guard.each.at(test.position), message, "Take the field out first, with `jq -r`."
+                )
+
+
+def approved_too_much(each: Traced) -> Iterator[Finding]:
+    check = any_of(*(output.when for output in json_outputs(each.trace) if is_approval(output.answer)))
+    if not fires_on(each.hook, "Bash") or not depends_on_event(check):
+        return
+    trial = Trial(each.hook.event, "Bash", ["rm -r build", *chain(*samples.UNSAFE_TWINS.items())])
+    tried = _Tried(each, trial, check, trial.outcome(check))
+    for safe, unsafe in samples.UNSAFE_TWINS.items():
+        if tried.is_likely(unsafe) and (test := tried.test_for(safe, ["rm -r build"])):
+            message = f"{shortened(test.written, 40)} is meant for `{safe}`, and also approves `{unsafe}`."
+            remedy = "Use allow rules, which Claude Code applies to each command on a line."
+            yield Finding(each.at(test.position), message, remedy, evidence=unsafe)
+
+
+@cache
+def _texts_for(tool: str) -> list[str]:
+    if tool != "Bash":
+        return [_ROOT + text for call in samples.HARMLESS_PATHS for text in (call.text, *call.twins)]
+    harmless = (text for call in samples.HARMLESS_COMMANDS for text in (call.text, *call.twins))
+    respelled = chain(*samples.RESPELLINGS.values(), *samples.CHAINED.items(), *samples.IN_A_FOLDER.items())
+    return [_UNGUARDED, *harmless, *respelled, *samples.ADVICE.values()]
+
+
+def _tried(checkup: Checkup, tool: str) -> list[_Tried]:
+    key = "tried", tool
+    if key not in checkup.remembered:
+        hooks = (each for each in checkup.traced if each.hook.event == "PreToolUse")
+        checks = ((each, _when_refused(each)) for each in hooks if fires_on(each.hook, tool))
+        checkup.remembered[key] = [
+            _Tried(each, trial, check, trial.outcome(check))
+            for each, check in checks
+            if depends_on_event(check) and not each.hook.fields.get("if")
+            for trial in [Trial("PreToolUse", tool, _texts_for(tool))]
+        ]
+    tried: list[_Tried] = checkup.remembered[key]
+    return tried
+
+
+def _when_refused(each: Traced) -> Check:
+    trace = each.trace
+    answers = [output.when for output in json_outputs(trace) if is_refusal(output.answer)]
+    exits = [ending.when for ending in blocking_exits(trace)]
+    if not answers and not exits:
+        return False
+    unread = (
+        all_of(ending.when, OPAQUE)
+        for ending in trace.endings
+        if (ending.code, ending.fate) == (None, "kept")
+    )
+    return any_of(*answers, *exits, *unread)

@@ -1,0 +1,178 @@
+"""Slips in what a guard stops, and in what a script expects of its project."""
+
+from tests.doctor.building import LOCAL, PROJECT, hook, rules, script
+from tests.doctor.mistakes import BASH, EDITED, EDITS
+from tests.doctor.pairs.building import APP, LOADS, PAIRS, PATH, REFUSE, inline, pair
+from tests.doctor.pairs.inputs import COMMAND, GREPS, SHELLS
+
+WORKTREES = {"project/.gitignore": ".claude/worktrees/\n"}
+
+pair("guard-gap", SHELLS, "sh", GREPS, "npm install", "npm (install|i) ")
+pair("guard-gap", SHELLS, "sh", GREPS, "^gh pr", "gh pr")
+pair("guard-gap", SHELLS, "sh", GREPS, r"git add .*\.env[^.]", r"git add .*\.env([^.]|$)")
+IN_ANY_FOLDER = rules(LOCAL, allow="Bash(git -C *)")
+pair("guard-gap", SHELLS, "sh", GREPS, "git commit", "git .*commit", IN_ANY_FOLDER)
+pair("guard-gap", SHELLS, "sh", GREPS, "git push.*main", "git push")
+pair(
+    "guard-gap",
+    SHELLS,
+    "sh",
+    COMMAND
+    + '[[ $c == *commit* ]] || exit 0\n<>\n[ "$(git branch --show-current)" = main ] && '
+    + REFUSE
+    + "\nexit 0",
+    "",
+    r'[[ $c =~ cd[[:space:]]([a-z]+) ]] && cd "${BASH_REMATCH[1]}"',
+    WORKTREES,
+)
+pair("wide-guard", BASH, "sh", GREPS, "git merge", "git merge( |$)")
+pair("wide-guard", BASH, "sh", GREPS, "npm install", r"\bnpm install")
+pair("wide-guard", BASH, "sh", GREPS.replace("Not here", "Use uv pip install"), "pip install", "^pip install")
+pair("wide-guard", "PreToolUse:Read", "sh", PATH + "[[ $f == *<>out/* ]] && " + REFUSE + "\nexit 0", "", "/")
+pair(
+    "wide-guard",
+    "UserPromptSubmit",
+    "sh",
+    "jq -r .prompt | grep -qE '<>' && echo Design\nexit 0",
+    "css|ui",
+    r"\bui\b",
+)
+PAIRS.append(("wide-guard", rules(deny="Bash(rm -rf /*)"), rules(deny="Bash(rm -rf /)")))
+PAIRS.append(
+    ("bypassable-deny", rules(deny="Bash(* --force)"), rules(deny="Bash(* --force) , Bash(* --force *)"))
+)
+PAIRS.append(("dead-permission", rules(deny="Bash(aws iam delete:*)"), rules(deny="Bash(aws iam delete-*)")))
+PAIRS.append(("dead-permission", rules(allow="Edit(/workspace/**)"), rules(allow="Edit(//workspace/**)")))
+PAIRS.append(
+    (
+        "dead-permission",
+        *({**rules(deny=f"Read({s}home/me/.ssh/**)"), "project/home/a": ""} for s in ("/", "//")),
+    )
+)
+PAIRS.append(
+    ("unknown-field", *({PROJECT: {"permissions": each}} for each in ({"tools": {"Edit": "allow"}}, {})))
+)
+ALLOW = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'
+pair("approves-the-rest", BASH, "sh", COMMAND + f"case $c in ls<>) echo '{ALLOW}';; esac", "*", "")
+
+pair("broken-pattern", BASH, "sh", GREPS, r"checkout\s+--\b", r"checkout\s+--\s")
+pair("broken-pattern", BASH, "sh", GREPS, "rm -rf /*", r"rm -rf /\*")
+pair("broken-pattern", BASH, "sh", GREPS, r"helm\|kubectl", "helm|kubectl")
+pair("broken-pattern", BASH, "sh", GREPS, r"\[[^\]]*\]", r"\[[^]]*\]")
+pair("dead-test", BASH, "sh", "<>grep -q projects && exit 0\n" + REFUSE, "", "jq -r .tool_input.command | ")
+pair(
+    "dead-test",
+    "Notification",
+    "py",
+    LOADS + 'if event["<>"] == "idle_prompt":\n    open("/tmp/log", "a")',
+    "hook_event_name",
+    "notification_type",
+)
+pair(
+    "dead-test",
+    EDITED,
+    "py",
+    LOADS + 'import os\nopen(f"/tmp/edits-{<>}", "a")',
+    "os.getppid()",
+    "event['session_id']",
+)
+pair(
+    "syntax-error",
+    BASH,
+    "sh",
+    COMMAND + "if [[ $c =~ <> ]]; then " + REFUSE + "; fi",
+    "a;b",
+    "(^|[ ;|&])helm",
+)
+pair(
+    "relative-match",
+    EDITS,
+    "sh",
+    PATH + 'f="${f#./}"\n[[ $f == <>.npmrc ]] && ' + REFUSE + "\nexit 0",
+    "",
+    "*/",
+)
+pair("no-terminal", "Stop", "sh", "where=$(<>)", "tty", "hostname")
+inline("bashism", "SessionStart", "printf '<> Ready'", r"\xe2\x9c\x93", "✓")
+inline("unheard-output", "PostCompact", 'cat "$CLAUDE_PROJECT_DIR"/notes.txt<>', "", " >/dev/null")
+inline(
+    "wrong-moment", "Notification", "echo '<>' >>/tmp/log", "Claude needs your approval", "Claude is waiting"
+)
+PAIRS.append(
+    (
+        "wrong-moment",
+        *(
+            {**hook(on, 'sh "$CLAUDE_PROJECT_DIR"/session-start.sh'), "project/session-start.sh": "date\n"}
+            for on in ("UserPromptSubmit", "SessionStart")
+        ),
+    )
+)
+pair(
+    "invalid-answer",
+    BASH,
+    "py",
+    LOADS
+    + 'print(json.dumps({"hookSpecificOutput": {"hookEventName": "PreToolUse", '
+    + '"updatedInput": {<>"command": "ls"}}}))',
+    "",
+    '**event["tool_input"], ',
+)
+pair(
+    "wrong-input-field",
+    "Stop",
+    "py",
+    LOADS
+    + 'for line in open(event["transcript_path"]):\n    row = json.loads(line)\n    row<>.get("content")',
+    "",
+    '["message"]',
+)
+pair(
+    "misused-tool", EDITS, "py", LOADS + 'event["tool_input"]["file_path"].<>("./")', "lstrip", "removeprefix"
+)
+pair("misused-tool", "SessionStart", "sh", 'echo "<>MODE=test" >> "$CLAUDE_ENV_FILE"', "", "export ")
+pair(
+    "misused-tool", BASH, "sh", "semgrep scan <>>&2 || exit 2", "", "--error ", {"bin/semgrep": "#!/bin/sh\n"}
+)
+pair(
+    "misused-tool",
+    "SessionStart",
+    "py",
+    'import subprocess\ndone = subprocess.run(["git", "status", "--porcelain"], capture_output=True)\n'
+    "print([line[3:] for line in done.stdout<>.splitlines()])",
+    ".strip()",
+    "",
+)
+pair(
+    "relative-path",
+    "UserPromptSubmit",
+    "py",
+    LOADS + 'import os\ncwd = <>\nos.listdir(os.path.join(cwd, "web", __file__))',
+    'event["cwd"]',
+    'os.environ["CLAUDE_PROJECT_DIR"]',
+    APP,
+)
+
+IN_THE_PROJECT = 'cd "$CLAUDE_PROJECT_DIR"\n'
+pair(
+    "wrong-layout",
+    "Stop",
+    "sh",
+    IN_THE_PROJECT + "if [ -f <>/tsconfig.json ]; then :; fi",
+    "frontend",
+    "web",
+    APP,
+)
+pair("wrong-layout", "Stop", "sh", IN_THE_PROJECT + "if [ -f <>tsconfig.json ]; then :; fi", "", "web/", APP)
+pair(
+    "wrong-layout", "Stop", "sh", IN_THE_PROJECT + "date > <>/last-stop", ".git", "$(git rev-parse --git-dir)"
+)
+pair("wrong-layout", EDITED, "sh", PATH + "case $f in */.claude/<>) exit;; esac", "*", "*.json", WORKTREES)
+PAIRS.append(
+    (
+        "wrong-layout",
+        *(
+            {**script("Stop", "js", f'require("fs").existsSync("{folder}/package.json")'), **APP}
+            for folder in ("src/site", "web")
+        ),
+    )
+)
