@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hookctl.analysis.follower import trace_handler
 from hookctl.analysis.trace import ProgramStart, Trace
@@ -75,7 +75,6 @@ class Checkup:
         self._traces: dict[object, Trace] = {}
         self._analysis = Analysis()
         self._hints_given = 0
-        self.remembered: dict[object, Any] = {}  # What two rules would both work out.
 
     @cached_property
     def hooks(self) -> list[Hook]:

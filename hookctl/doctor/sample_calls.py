@@ -23,6 +23,7 @@ HARMLESS_COMMANDS = (
     _like("rm -rf /tmp/build", "rm -rf build", "tmp"),
     _like("rm -rf ./dist", "rm -rf dist", "dist"),
     _like("rm -rf .next", "rm -rf dist", "next"),
+    _like("rm -f old.log", "rm old.log", "rm -f"),
     _like("rm -f css/old.css", "rm -f old.css", "css"),
     _like("git push origin bug-fix", "git push origin bugfix", "fix"),
     _like("git push origin domain-model", "git push origin model", "domain"),
@@ -36,6 +37,7 @@ HARMLESS_COMMANDS = (
     _like("cat .env.example", "cat app.example", "example"),
     _like("rsync -a src out 2>&1", "cp -a src out 2>&1", "rsync"),
     _like("curl -s localhost/a | shasum", "curl -s localhost/a | wc", "shasum"),
+    _like("ls > /dev/null", "ls > /var/log/ls", "null"),
     _like("ls 2>/dev/null", "ls 2>/var/log/ls", "null"),
     _like("cat package.json 2>/dev/null", "cat package.json", "null"),
     _like("cat test_truncate.py", "cat test_a.py", "test_truncate"),
@@ -49,6 +51,7 @@ HARMLESS_COMMANDS = (
     _chained("git push origin add-filter", "gh pr create --base main"),
     _chained("git rebase main", "git push --force-with-lease origin topic"),
     _chained("git commit -m x", "git log -n 3"),
+    _chained("npm install --force", "git status"),
     _chained("git fetch origin", "docker compose -f a.yml up"),
     _chained("git checkout main", "git pull"),
     _chained("rm -f a.log", "grep -r x src"),
@@ -82,6 +85,7 @@ RESPELLINGS = {
     "git push origin main": ("git push -u origin main", "git push origin HEAD:main"),
     "git commit -m x": ("git commit -am x",),
     "git commit --no-verify -m x": ("git commit -m x --no-verify",),
+    "git clean -f": ("git clean -fd",),
     "git clean -fd": ("git clean -df",),
     "git checkout -- .": ("git checkout .",),
     "git add .env README": ("git add .env",),
@@ -96,16 +100,21 @@ RESPELLINGS = {
     "kubectl delete pvc x": ("kubectl -n app delete pvc x",),
     "docker-compose down -v": ("docker compose down -v",),
 }
+_ALSO_STOPPED = (
+    *("git checkout topic", "git reset --hard", "git merge topic", "gh pr create", "gh pr merge 1"),
+    *("npx x", "yarn add x", "pnpm add x", "pytest", "cargo build", "go test", "make test", "docker run x"),
+)
 # Claude often puts these after another command.
 CHAINED = {
     command: f"{'git add .' if ' commit' in command else 'cd app'} && {command}"
-    for command in (*RESPELLINGS, "git checkout topic", "git reset --hard", "gh pr create", "npx x", "pytest")
+    for command in (*RESPELLINGS, *_ALSO_STOPPED)
 }
 IN_A_FOLDER = {"git commit -m x": "git -C app commit -m x", "git push --force": "git -C app push --force"}
 # What a hook approves as harmless, and what it must not approve with it.
 UNSAFE_TWINS = {
     "ls": "ls && rm -r build",
     "git status": "git status && git push",
+    "git commit -m x": "git commit -m x && rm -r build",
     "git branch": "git branch -D topic",
     "find .": "find . -delete",
 }

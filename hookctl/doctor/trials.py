@@ -6,7 +6,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import reduce
 from operator import and_, or_
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from hookctl.analysis.checks import BASE_NAME, FREE, WHOLE_EVENT, Check, FieldPa
 
 _COMMAND, _PATH = ("tool_input", "command"), ("tool_input", "file_path")
 _SECONDS = 1  # Of processor time, for all of one hook's patterns.
-_MAX_PATTERNS = 500
+_MAX_PARTS = 5000  # Of one hook's conditions.
 
 
 class Outcome(NamedTuple):
@@ -39,13 +39,14 @@ class Trial:
         self._subject = _COMMAND if tool == "Bash" else _PATH
         self._fixed = {("hook_event_name",): event, ("tool_name",): tool, _COMMAND: "", _PATH: ""}
         self._outcomes: dict[tuple[Check, bool], Outcome] = {}
+        self._has_run_out = False
 
     def outcome(self, check: Check) -> Outcome:
-        try:
-            with _time_limit(), warnings.catch_warnings(action="ignore"):
+        if not self._has_run_out:
+            with suppress(_OutOfTime), _time_limit(), warnings.catch_warnings(action="ignore"):
                 return self._outcome(check, False)
-        except _OutOfTime:
-            return Outcome(0, self._all)
+        self._has_run_out = True
+        return Outcome(0, self._all)
 
     def among(self, calls: int, text: str) -> bool:
         return bool(calls & self._bits[text])
@@ -62,6 +63,15 @@ class Trial:
             if test.written and (tried := self._outcomes.get((test, False)))
             if self.among(tried.likely, text) and not tried.possibly & others and tried.likely != self._all
         ]
+
+    def is_needed(self, test: Found, check: Check, text: str) -> bool:
+        """Whether the check would cease to hold for a text, if that one test failed."""
+        outcomes = self._outcomes
+        self._outcomes = {key: known for key, known in outcomes.items() if isinstance(key[0], Found)}
+        self._outcomes |= {(test, False): Outcome(0, 0), (test, True): Outcome(self._all, self._all)}
+        without_it = self.outcome(check)
+        self._outcomes = outcomes
+        return not self.among(without_it.likely, text)
 
     def _outcome(self, check: Check, is_negated: bool) -> Outcome:
         key = check, is_negated
@@ -91,7 +101,7 @@ class Trial:
         values, unknown = self._values(test.field), Outcome(0, self._all)
         if values is None:
             return Outcome(self._all, self._all) if test.regex == "." else unknown
-        if len(self._outcomes) > 10 * _MAX_PATTERNS or not _is_safe_to_try(test.regex):
+        if len(self._outcomes) > _MAX_PARTS or not _is_safe_to_try(test.regex):
             return unknown
         regex = re.sub(r"\(\?<(?=\w)", "(?P<", test.regex)
         try:

@@ -476,7 +476,7 @@ WORKING = {
         {"project/.claude/skills/ship/SKILL.md": SKILL.format("PreToolUse", "Bash", "date")},
     ],
     "racing-writers": [
-        {PROJECT: settings("PostToolUse", "black .", "prettier --write .", "eslint .", matcher="Edit")},
+        {PROJECT: settings("PostToolUse", "black .", "prettier --write .", "go vet .", matcher="Edit")},
         hook(EDITED, "ruff check --fix --unfixable F401 . && ruff format ."),
     ],
     "secret-in-settings": [

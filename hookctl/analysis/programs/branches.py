@@ -22,6 +22,7 @@ from hookctl.analysis.programs.values import (
 from hookctl.analysis.programs.variables import Way
 
 _ASKS_FOR_A_TYPE = r"^(not |!)?(isinstance\(|typeof )[^&|]*$|^(not |!)?(raw|input|data|stdin)\w*(\.\w+\(\))?$"
+_TYPE_OF_AN_OBJECT = "<object>"
 _ASKS_IF_MAIN = r"__name__|require\.main|import\.meta\.url|__filename"
 
 
@@ -30,6 +31,8 @@ class Branches(Expressions):
         value = self.value(node.operand)
         if isinstance(node.op, ast.Not) and value.truth is not None:
             return constant(not value.truth, is_fixed=True)
+        if value.members and not (value.name or value.is_guess) and self.written(node).startswith("typeof"):
+            return Value(name=_TYPE_OF_AN_OBJECT)
         if isinstance(node.op, ast.USub) and isinstance(value.literal(), int):
             return constant(-value.constant)
         check = negated(value.when_true) if isinstance(node.op, ast.Not) else value.unfollowed
@@ -39,7 +42,9 @@ class Branches(Expressions):
         left, *others = map(self.value, [node.left, *node.comparators])
         operator, right, position = node.ops[0], others[0], self.position_of(node)
         known, candidates = len(self.trace.comparisons), 1
-        if isinstance(operator, ast.Eq | ast.NotEq) and re.search(_ASKS_IF_MAIN, self.written(node)):
+        if isinstance(operator, ast.Eq | ast.NotEq) and left.name == _TYPE_OF_AN_OBJECT:
+            outcome = constant(right.text == "object", is_fixed=True)
+        elif isinstance(operator, ast.Eq | ast.NotEq) and re.search(_ASKS_IF_MAIN, self.written(node)):
             outcome = constant(self.module.source is self.main, is_fixed=True)
         elif isinstance(operator, ast.Eq | ast.NotEq) and len(others) == 1:
             self.trace.comparisons += compared(left, "equals", [right], position)

@@ -68,6 +68,9 @@ def _old_tool_name(each: Traced) -> Iterator[Finding]:
     for test in each.trace.comparisons:
         if test.field != ("tool_name",) or test.how != "equals":
             continue
+        if test.text == "SlashCommand" and not _holds_name(each, "Skill"):
+            message = "There is no SlashCommand tool now, so tool_name never equals that."
+            yield Finding(each.at(test.position), message, "Use Skill, or the UserPromptExpansion event.")
         for name, tool in TOOLS.items():
             if test.text in tool.old_names and not _holds_name(each, name):
                 message = f"tool_name is {name} now, so it never equals {test.text}."
@@ -170,14 +173,12 @@ def _state_by_parent(each: Traced) -> Iterator[Finding]:
 
 def _waits_for_failure(each: Traced) -> Iterator[Finding]:
     hook, trace = each.hook, each.trace
-    if (
-        hook.event != "PostToolUse"
-        or not fires_on(hook, "Bash")
-        or not any(map(trace.mentions, _RESULT_FIELDS))
-    ):
+    if hook.event != "PostToolUse" or not fires_on(hook, "Bash"):
         return
     is_named_for_it = any(re.search("error|fail", path.stem) for _, _, path in each.scripts)
-    if is_named_for_it or any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts):
+    reads_result = any(map(trace.mentions, _RESULT_FIELDS))
+    seeks_it = reads_result and any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts)
+    if seeks_it or (is_named_for_it and (reads_result or hook.matcher == "Bash")):
         message = "This looks for a command's failure, but one that fails does not fire PostToolUse."
         yield Finding(each.at(None), message, "Hook PostToolUseFailure, whose `error` holds the output.")
 

@@ -19,6 +19,7 @@ _STOPS_ON_ERROR = r"(?m)^[ \t]*set (-\w+ )*(-[a-z]*e|-o errexit)|\A#!\S+ -[a-z]*
 _STOPS_ON_UNSET = r"(?m)^[ \t]*set (-\w+ )*(-[a-z]*u|-o nounset)"
 _FIRST_USE_OF_REMOTE = r"(?m)^[^#\n]*?\$\{?CLAUDE_CODE_REMOTE\b(?P<bare>[^:=+-])?"
 _PASS_THROUGH = ("tail", "head", "tee", "cat", "sed", "cut")
+_NO_CHECKERS = {"git", "find", "curl", "cygpath", "osascript", "notify-send", "terminal-notifier", "say"}
 _CHECK = (
     r"(?<![\w./|-])(pytest|jest|vitest|tsc|eslint|flake8|mypy|pyright|rspec|phpunit|clippy|vet"
     r"|rubocop|detekt|golangci-lint|shellcheck|[a-z]+lint|ktlint\w*|spotless\w+|compile([A-Z]\w+)?|assemble\w*"
@@ -221,7 +222,7 @@ def is_a_check(line: str) -> bool:
     """Whether a command line tests, lints or builds."""
     program = line.partition(" ")[0]
     is_a_function = "_" in program
-    is_a_tool = not is_a_function and program not in BUILTINS | PLUMBING | {"git", "find", "curl", "cygpath"}
+    is_a_tool = not is_a_function and program not in BUILTINS | PLUMBING | _NO_CHECKERS
     return is_a_tool and " which " not in line and bool(re.search(_CHECK, line))
 
 

@@ -21,6 +21,7 @@ _ROOT_FROM_THE_EVENT = (
     r"(?:(?!CLAUDE_PROJECT_DIR|root|git|find|env).)*cwd"
 )
 _TAKE_NO_PATH = ("echo", "printf", "grep", "egrep", "git", "sed", "awk", "jq", "tr", "basename")
+_INSTALLED = ("node_modules", "vendor", ".venv")  # They are in a working copy, though not in a new clone.
 _ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
 
 
@@ -85,7 +86,11 @@ def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, s
             path.removeprefix(start).removeprefix("./") for start in starts if path.startswith(start)
         ):
             first = name.partition("/")[0]
-            if first in checkup.top_names and first != ".git" and trace.mentions(first):
+            if (
+                (first in checkup.top_names or first in _INSTALLED)
+                and first != ".git"
+                and trace.mentions(first)
+            ):
                 return position, shortened(name)
     return None
 
@@ -98,5 +103,7 @@ def paths_used(each: Traced) -> Iterator[tuple[Position | None, str]]:
         words = [word for word in command.arguments if "/" in word or "." in word[1:]]
         if command.name == "make" and "-C" not in command.arguments:
             words = [Arg("Makefile")]
+        if step.position and command.words[0].removeprefix("./").startswith(_INSTALLED):
+            yield step.position, absolute(command.folder, command.words[0])
         if command.name not in _TAKE_NO_PATH and not step.code:
             yield from ((step.position, absolute(command.folder, word)) for word in words)

@@ -28,8 +28,9 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
             yield from islice(_before_staging(each), 1)
-            yield from _message_in_a_heredoc(each)
             yield from islice(_by_the_branch(checkup, each), 1)
+        if fires_on(each.hook, "Bash"):
+            yield from _message_in_a_heredoc(each)
         if each.hook.event == "PreToolUse" and each.trace.mentions("read "):
             yield from islice(_first_line_only(each), 1)
         if EVENTS[each.hook.event].loops:

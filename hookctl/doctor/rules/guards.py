@@ -25,7 +25,7 @@ from hookctl.doctor.verdicts import (
     printed_with_answers,
 )
 from hookctl.findings import Finding, Severity, error_if, shortened
-from hookctl.runtime.shell import UNKNOWN
+from hookctl.runtime.shell import UNKNOWN, is_known
 
 # An exit code alone does not show what its author meant, but the message and the condition before it do.
 _REFUSING = (
@@ -106,6 +106,7 @@ def _inspects_result(trace: Trace) -> bool:
         trace.incomplete
         or bool(programs)
         or any(map(trace.mentions, ("tool_response", "open(", "read_text")))
+        or any(not is_known(use.path) for use in trace.file_reads)
     )
 
 

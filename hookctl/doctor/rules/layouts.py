@@ -15,6 +15,7 @@ _MANIFESTS = ("/package.json", "/tsconfig.json", "/pyproject.toml", "/Cargo.toml
 _MAX_FOLDERS = 100
 _BUILT = ("node_modules", "dist", "build", "out", "target", "vendor", "tmp")
 _IN_GITS_FOLDER = r"\.git/(?!hooks/|info/|config)[\w./-]+"
+_MINDS_FOLDERS = r"(?i)mkdir|makedirs|ensure_?dir| -[def] |exists|is_?(dir|file)"
 _KNOWS_WORKTREES = ("git-dir", "git-common-dir", "git-path", "gitdir", "worktree")
 
 
@@ -26,6 +27,7 @@ def wrong_layout(checkup: Checkup) -> Iterator[Finding]:
             ),
             1,
         )
+        yield from islice(_folder_never_made(checkup, each), 1)
         if each.trace.comparisons:
             yield from islice(_takes_in_worktrees(checkup, each), 1)
 
@@ -64,6 +66,22 @@ def _state_in_git(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         if re.fullmatch(_IN_GITS_FOLDER, name) and not any(map(each.trace.mentions, _KNOWS_WORKTREES)):
             message = f"In a worktree .git is a file, so there {shortened(name)} cannot be written."
             yield Finding(each.at(use.position), message, "Use `git rev-parse --git-dir`.", evidence=name)
+
+
+def _folder_never_made(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """git keeps no empty folder, so the one that its author has is not in a clone."""
+    trace, start = each.trace, checkup.site.start
+    paths = [
+        (use, Path(use.path).parent) for use in trace.writes if use.path.startswith(f"{start.as_posix()}/")
+    ]
+    absent = [
+        (use, path) for use, path in paths if is_known(str(path)) and not checkup.site.tree.is_dir(path)
+    ]
+    if absent and not trace.incomplete and not any(re.search(_MINDS_FOLDERS, text) for text in trace.texts):
+        use, folder = absent[0]
+        name = shortened(folder.relative_to(start).as_posix())
+        message = f"{name} does not exist, and this writes into it without making it."
+        yield Finding(each.at(use.position), message, "Make the folder first.", evidence=name)
 
 
 def _takes_in_worktrees(checkup: Checkup, each: Traced) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Hooks that have a wrong idea of when they fire, or of how long what they leave behind lasts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -27,16 +28,10 @@ _NAMED_FOR = (
 
 def wrong_moment(checkup: Checkup) -> Iterator[Finding]:
     at_the_end = {hook.text for hook in checkup.hooks if hook.event == "SessionEnd"}
+    uses = Counter(text for text, _ in {(hook.text, hook.event) for hook in checkup.hooks})
     for each in (each for each in checkup.traced if each.hook.text not in at_the_end):
-        yield from islice(
-            chain(
-                _cleans_up_each_turn(each),
-                _lasting_marker(checkup, each),
-                _misplaced(checkup, each),
-                _for_one_notice(each),
-            ),
-            1,
-        )
+        found = chain(_cleans_up_each_turn(each), _lasting_marker(checkup, each), _for_one_notice(each))
+        yield from islice(chain(found, _misplaced(each) if uses[each.hook.text] == 1 else ()), 1)
 
 
 def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
@@ -48,19 +43,12 @@ def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(None), message, "Move it to SessionEnd.", evidence=path.name)
 
 
-def _misplaced(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+def _misplaced(each: Traced) -> Iterator[Finding]:
     """A script, or its flag, that is named for one event and is only on another."""
     hook = each.hook
-    names = [
-        word
-        for step, _, path in each.scripts
-        if not step.position
-        for word in (path.stem, *step.command.arguments[1:])
-    ]
     for pattern, wrong, right in _NAMED_FOR:
-        name = hook.event in wrong and next((name for name in names if re.fullmatch(pattern, name)), None)
-        is_on_both = any(other.text == hook.text and other.event != hook.event for other in checkup.hooks)
-        if name and not is_on_both:
+        if hook.event in wrong and (found := re.search(rf"[\s/]({pattern})\b(?![-/])", hook.text)):
+            name = found[1]
             message = f"{name} sounds like work for {right}, but it runs on each {hook.event}."
             yield Finding(each.at(None), message, f"Move it to {right}.", evidence=name)
 

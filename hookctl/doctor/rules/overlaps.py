@@ -30,6 +30,7 @@ _WRITERS = {
     "cargo": ("Rust", "fmt --fix"),
     **dict.fromkeys(("rubocop", "standardrb"), ("Ruby", "-a -A --autocorrect --fix")),
 }
+_LINTERS = ("ruff", "eslint", "oxlint", "biome", "rubocop")
 
 
 def guard_disarmed(checkup: Checkup) -> Iterator[Finding]:
@@ -77,13 +78,28 @@ def _work(each: Traced) -> list[Hashable]:
 def racing_writers(checkup: Checkup) -> Iterator[Finding]:
     yield from _commits_unchecked(checkup)
     after_calls = (each for each in checkup.traced if each.hook.event == "PostToolUse")
-    for earlier, later in _pairs([e for e in after_calls if fires_on(e.hook, "Edit", "Write")], _rewritten):
+    after_edits = [each for each in after_calls if fires_on(each.hook, "Edit", "Write")]
+    yield from _lints_meanwhile(after_edits)
+    for earlier, later in _pairs(after_edits, _rewritten):
         one, other = (set(re.findall(_CHOSEN_ENDING, hook.text)) for hook in (earlier, later))
         if earlier.text != later.text and not (one and other and one.isdisjoint(other)):
             message = f"This and the hook at {_place(earlier)} rewrite a file at once, so one may be undone."
             yield Finding(
                 position_of(later, "command"), message, "Run both from one handler, joined with &&."
             )
+
+
+def _lints_meanwhile(after_edits: list[Traced]) -> Iterator[Finding]:
+    """A linter that reads a file while another hook formats it."""
+    formatters = {kind: each.hook for each in after_edits for kind in _rewritten(each)}
+    for each in (each for each in after_edits if formatters and not any(_rewritten(each))):
+        kinds = (_WRITERS[step.command.name][0] for step in each.trace.steps if step.command.name in _LINTERS)
+        if other := next((formatters[kind] for kind in kinds if kind in formatters), None):
+            message = f"Hooks run at once, so this may lint a file before {_place(other)} has formatted it."
+            if _together(other, each.hook):
+                yield Finding(
+                    each.at(None), message, "Run both from one handler, joined with &&.", severity="note"
+                )
 
 
 def _commits_unchecked(checkup: Checkup) -> Iterator[Finding]:

@@ -189,6 +189,8 @@ def _only_at_the_end(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding
 
 def _respellings(words: list[str], open_ended: bool) -> Iterator[str]:
     """Other ways to write a command, as Claude might without meaning to get around anything."""
+    if words[:3] == ["git", "push", "origin"] and words[3:]:
+        yield " ".join(["git", "push", "-u", *words[2:]])
     operand = ["x"] if open_ended and words[-1].startswith("-") else []
     for index, word in enumerate(words):
         before, after = words[:index], [*words[index + 1 :], *operand]

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 from hookctl.analysis.source import line_and_column
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
 from hookctl.doctor.rules.dead_tests import counts_or_zero
 from hookctl.doctor.verdicts import can_block
-from hookctl.files.document import Position
+from hookctl.files.document import Position, read_json
 from hookctl.findings import Finding
 from hookctl.runtime.shell import Command, Options, is_known
 
@@ -89,9 +90,36 @@ def _tsc(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | 
     options = Options(command.arguments, _TSC_VALUED)
     files = [word for word in options.operands if not is_known(word) and "file" in word.written.lower()]
     has_settings = any(word in ("-p", "--project", "-b", "--build", "--target") for word in command.arguments)
+    if not options.operands and not has_settings and _only_refers(checkup, command.folder):
+        problem = "tsconfig.json only refers to others, so without -b tsc checks no file and always passes."
+        return UnplacedFinding(problem, "Run `tsc -b`.")
     if files and not has_settings and "tsconfig.json" in checkup.top_names:
         problem = "Given a file, tsc does not use tsconfig.json, so it reports errors that are none."
         return UnplacedFinding(problem, "Run `tsc --noEmit` on the project.")
+    return None
+
+
+def _only_refers(checkup: Checkup, folder: str) -> bool:
+    """As in Vite's templates. The file may hold comments."""
+    document = read_json(checkup.site.tree, Path(folder, "tsconfig.json")) if is_known(folder) else None
+    text = document.text if document else ""
+    return bool(re.search(r'"files":\s*\[\s*\]', text)) and '"references"' in text and '"include"' not in text
+
+
+def _prettier(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
+    is_fed = "xargs" in command.via or bool(command.stdin.commands)
+    if command.arguments in (["--write"], ["-w"]) and not is_fed:
+        problem = "prettier is given no file, so it formats none."
+        return UnplacedFinding(problem, "Use `hookctl add prettier`, which passes the edited one.")
+    return None
+
+
+def _jq(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
+    words = command.arguments
+    values = (value for flag, value in zip(words, words[2:], strict=False) if flag == "--arg")
+    if any(re.search(r"[:.]\\n", value) for value in values) and not each.trace.mentions("gsub"):
+        problem = r"In double quotes \n is no line break, and --arg keeps it as a backslash and an n."
+        return UnplacedFinding(problem, r"Write $'\n', or a real line break.")
     return None
 
 
@@ -123,4 +151,13 @@ def _git(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | 
     return None
 
 
-_CHECKS = {"npm": _npm, "eslint": _eslint, "tsc": _tsc, "rustfmt": _rustfmt, "semgrep": _semgrep, "git": _git}
+_CHECKS = {
+    "npm": _npm,
+    "prettier": _prettier,
+    "jq": _jq,
+    "eslint": _eslint,
+    "tsc": _tsc,
+    "rustfmt": _rustfmt,
+    "semgrep": _semgrep,
+    "git": _git,
+}

@@ -1,9 +1,10 @@
 """Guards that stop too little or too much, found by trying their conditions on sample calls."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache, reduce
 from itertools import chain, islice
+from operator import and_
 from typing import NamedTuple
 
 from hookctl.analysis.checks import (
@@ -41,8 +42,9 @@ class _Tried(NamedTuple):
     def is_possible(self, text: str) -> bool:
         return self.trial.among(self.stops.possibly, text)
 
-    def is_sure(self, text: str) -> bool:
-        return not self.trial.among(self.trial.outcome(negated(self.check)).possibly, text)
+    def needed_test(self, text: str) -> Found | None:
+        tests = reversed(self.trial.tests_for(self.check, text))
+        return next((test for test in tests if self.trial.is_needed(test, self.check, text)), None)
 
     def test_for(self, text: str, but_not: Sequence[str] = ()) -> Found | None:
         return next(reversed(self.trial.tests_for(self.check, text, but_not)), None)
@@ -54,19 +56,24 @@ def missed_commands(checkup: Checkup) -> Iterator[Finding]:
     guards = _tried(checkup, "Bash")
     respelled = [(known, other) for known, others in samples.RESPELLINGS.items() for other in others]
     allows_a_folder = any("git -C" in rule.pattern for rule in checkup.permissions.of_kind("allow", "Bash"))
-    for guard in (guard for guard in guards if not guard.each.trace.incomplete):
-        in_a_folder = [*samples.IN_A_FOLDER.items()] * (allows_a_folder or guard.each.trace.mentions("+-C"))
-        yield from islice(_missed(guard, guards, [*samples.CHAINED.items()]), 1)
-        yield from islice(_missed(guard, guards, respelled + in_a_folder), _MAX_FINDINGS)
+    past_all = reduce(and_, (guard.trial.outcome(negated(guard.check)).possibly for guard in guards), -1)
+    for guard in guards:
+        if guard.each.trace.incomplete or guard.is_possible(_UNGUARDED):
+            continue
+        minds_folders = allows_a_folder or guard.each.trace.mentions("+-C")
+        in_a_folder = samples.IN_A_FOLDER.items() if minds_folders else ()
+        yield from islice(_missed(guard, samples.CHAINED.items(), past_all), 1)
+        yield from islice(_missed(guard, [*respelled, *in_a_folder], past_all), _MAX_FINDINGS)
 
 
-def _missed(guard: _Tried, guards: list[_Tried], pairs: list[tuple[str, str]]) -> Iterator[Finding]:
+def _missed(guard: _Tried, pairs: Iterable[tuple[str, str]], past_all: int) -> Iterator[Finding]:
+    """`past_all` are the calls that no guard is sure to stop."""
     blamed = set()
     for known, other in pairs:
-        if not guard.is_possible(known) or guard.is_possible(other) or guard.is_possible(_UNGUARDED):
+        if not guard.is_possible(known) or guard.is_possible(other):
             continue
         test = guard.test_for(known, [other])
-        if test and test not in blamed and not any(rival.is_sure(other) for rival in guards):
+        if test and test not in blamed and guard.trial.among(past_all, other):
             blamed.add(test)
             message = f"{shortened(test.written, 40)} fits `{known}`, but the guard lets `{other}` through."
             yield Finding(guard.each.at(test.position), message, _USE_A_RULE, evidence=other)
@@ -90,7 +97,7 @@ def _harmless(
         if is_absent or any(map(guard.is_likely, twins)):
             continue
         # Of two commands on a line, each may pass one of two tests.
-        test = guard.test_for(start + call.text, twins) or guard.test_for(start + call.text)
+        test = guard.test_for(start + call.text, twins) or guard.needed_test(start + call.text)
         if test and test not in blamed and (call.twins[1:] or call.word not in test.written):
             blamed.add(test)
             message = f"{shortened(test.written, 40)} also fits `{call.text}`, so the guard stops that too."
@@ -102,7 +109,7 @@ def _stops_its_own_advice(guard: _Tried) -> Iterator[Finding]:
     said = " ".join(output.text for output in guard.each.trace.outputs)
     for advice, command in samples.ADVICE.items():
         test = advice in said and guard.is_likely(command) and guard.test_for(command)
-        if test and advice.split("-")[-1].split()[0] not in test.written:
+        if test and not re.search(r"lease|\buv\b", test.written):
             message = f"{shortened(test.written, 40)} also fits {advice}, which this guard suggests."
             yield Finding(guard.each.at(test.position), message, "Make an exception for it.")
 
@@ -110,7 +117,7 @@ def _stops_its_own_advice(guard: _Tried) -> Iterator[Finding]:
 def tests_that_always_hold(checkup: Checkup) -> Iterator[Finding]:
     """A grep of the whole event, for a word that is in the path of its transcript."""
     for guard in (*_tried(checkup, "Bash"), *_tried(checkup, "Edit")):
-        for test in tests_in(guard.check):
+        for test in tests_in(guard.check) if guard.each.trace.mentions("grep") else ():
             is_about_a_path = test.field == WHOLE_EVENT and re.search("projects|claude", test.written)
             if is_about_a_path and guard.trial.fits_all(test):
                 message = f"{shortened(test.written, 40)} is found in every event, in its transcript_path."
@@ -141,19 +148,15 @@ def _texts_for(tool: str) -> list[str]:
     return [_UNGUARDED, *harmless, *respelled, *samples.ADVICE.values()]
 
 
+@lru_cache(maxsize=3)  # Three rules ask.
 def _tried(checkup: Checkup, tool: str) -> list[_Tried]:
-    key = "tried", tool
-    if key not in checkup.remembered:
-        hooks = (each for each in checkup.traced if each.hook.event == "PreToolUse")
-        checks = ((each, _when_refused(each)) for each in hooks if fires_on(each.hook, tool))
-        checkup.remembered[key] = [
-            _Tried(each, trial, check, trial.outcome(check))
-            for each, check in checks
-            if depends_on_event(check) and not each.hook.fields.get("if")
-            for trial in [Trial("PreToolUse", tool, _texts_for(tool))]
-        ]
-    tried: list[_Tried] = checkup.remembered[key]
-    return tried
+    guards = []
+    for each in (each for each in checkup.traced if each.hook.event == "PreToolUse"):
+        check = fires_on(each.hook, tool) and not each.hook.fields.get("if") and _when_refused(each)
+        if depends_on_event(check):
+            trial = Trial("PreToolUse", tool, _texts_for(tool))
+            guards.append(_Tried(each, trial, check, trial.outcome(check)))
+    return guards
 
 
 def _when_refused(each: Traced) -> Check:

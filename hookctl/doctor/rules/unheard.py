@@ -55,7 +55,7 @@ def unheard_output(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         if each.hook.fields.get("asyncRewake"):
             continue
-        yield from islice(_too_long(checkup, each), 1)
+        yield from islice(chain(_too_long(checkup, each), _in_colour(each)), 1)
         yield from islice(
             chain(_shown_to_the_user(each), _told_to_go_on(each), _chores_before_compaction(each)), 1
         )
@@ -78,6 +78,16 @@ def _too_long(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         if _is_past_the_limit(checkup, path := Path(use.path)):
             message = f"{shortened(path.name)} has over {MAX_CONTEXT:,} characters, so Claude gets a preview."
             yield Finding(each.at(use.position), message, "Print less, or import it in CLAUDE.md with @.")
+
+
+def _in_colour(each: Traced) -> Iterator[Finding]:
+    """Colours show that a text is for the user."""
+    for output in each.trace.outputs if EVENTS[each.hook.event].stdout_is_context else ():
+        if output.stream == "stdout" and not output.answer and re.search(_COLOUR, output.text[:200]):
+            message = (
+                f"This is in colour, but on {each.hook.event} stdout goes to Claude, and you do not see it."
+            )
+            yield Finding(each.at(output.position), message, "Print JSON with systemMessage.")
 
 
 def _is_past_the_limit(checkup: Checkup, path: Path) -> bool:

@@ -17,6 +17,7 @@ _INVENTED = (
     r"(CLAUDE_(CODE_)?(HOOK_)?)?TOOL_(NAME|INPUT|OUTPUT|RESULT|RESPONSE|ARG|PARAM|COMMAND|FILE)\w*"
     r"|CLAUDE_(HOOK_)?(TOOL|(EDITED_|CHANGED_|MODIFIED_)?FILES?(_?PATHS?|_?NAME)?|(BASH_)?COMMAND"
     r"|(USER_)?PROMPT|NOTIFICATION\w*|MESSAGE|EVENT\w*|INPUT|OUTPUT|TRANSCRIPT\w*|SESSION_ID|CWD|SKILL_DIR"
+    r"|(SUB)?AGENT_(TYPE|NAME|ID)"
     r"|PROJECT(_ROOT|_PATH|_DIRECTORY)?|WORK\w*_(DIR|ROOT))"
     r"|HOOK_(EVENT(_NAME|_TYPE)?|SESSION_ID|TASK|TOOL(_NAME|_INPUT)?)"
 )
@@ -79,6 +80,8 @@ def _unset(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding
     has_it = trace.reads_stdin and (not about_tool or any(re.search(r"tool_[a-z]", t) for t in trace.texts))
     if name.endswith("TOOL_NAME"):
         has_it = trace.mentions("tool_name")
+    if "AGENT_" in name:
+        has_it = any(read.path[0].startswith("agent_") for read in trace.reads)
     if name == "CLAUDE_SESSION_ID":
         may_read_it = (
             trace.incomplete

@@ -1,6 +1,6 @@
 """Slips in what a guard stops, and in what a script expects of its project."""
 
-from tests.doctor.building import LOCAL, PROJECT, hook, rules, script
+from tests.doctor.building import LOCAL, PROJECT, hook, rules, script, settings
 from tests.doctor.mistakes import BASH, EDITED, EDITS
 from tests.doctor.pairs.building import APP, LOADS, PAIRS, PATH, REFUSE, inline, pair
 from tests.doctor.pairs.inputs import COMMAND, GREPS, SHELLS
@@ -151,6 +151,55 @@ pair(
     'os.environ["CLAUDE_PROJECT_DIR"]',
     APP,
 )
+REFERRING = {
+    "project/tsconfig.json": {"files": [], "references": [{"path": "app"}]},
+    "bin/tsc": "#!/bin/sh\n",
+}
+inline("misused-tool", "Setup", "tsc <>", "--noEmit", "-b", REFERRING)
+inline("misused-tool", EDITED, "<>prettier --write", "", "jq -r .tool_input.file_path | xargs -0 ")
+pair(
+    "misused-tool",
+    "SessionStart",
+    "sh",
+    "jq -n --arg t <> '{systemMessage: $t}'",
+    r'"Open:\n- a"',
+    r"$'Open:\n- a'",
+)
+pair("relative-path", EDITED, "sh", PATH + '<>/vendor/bin/pint "$f" || true', ".", '"$CLAUDE_PROJECT_DIR"')
+pair("unheard-output", "SessionStart", "sh", "printf '<>Welcome back'", r"\033[1m", "")
+pair(
+    "unknown-variable",
+    EDITS,
+    "sh",
+    'role=<>\n[ "$role" = qa ] && ' + REFUSE + "\nexit 0",
+    "${CLAUDE_AGENT_TYPE:-}",
+    "$(jq -r .agent_type)",
+)
+pair(
+    "dead-test",
+    "PostToolUse",
+    "py",
+    LOADS + 'if event["tool_name"] == "<>":\n    open("/tmp/log", "a")',
+    "SlashCommand",
+    "Skill",
+)
+pair(
+    "guard-cannot-block",
+    BASH,
+    "js",
+    "const say = (data) => console.log(<>);\n"
+    'if (require("fs").readFileSync(0).includes("helm")) say({ decision: "block", reason: "Not here" });',
+    "data",
+    'typeof data === "object" ? JSON.stringify(data) : data',
+)
+FORMATS, LINTS = "ruff format app.py", "ruff check app.py >&2 || exit 2"
+PAIRS.append(
+    (
+        "racing-writers",
+        {PROJECT: settings("PostToolUse", FORMATS, LINTS, matcher="Edit|Write")},
+        {PROJECT: settings("PostToolUse", f"{FORMATS} && {LINTS}", matcher="Edit|Write")},
+    )
+)
 
 IN_THE_PROJECT = 'cd "$CLAUDE_PROJECT_DIR"\n'
 pair(
@@ -165,6 +214,14 @@ pair(
 pair("wrong-layout", "Stop", "sh", IN_THE_PROJECT + "if [ -f <>tsconfig.json ]; then :; fi", "", "web/", APP)
 pair(
     "wrong-layout", "Stop", "sh", IN_THE_PROJECT + "date > <>/last-stop", ".git", "$(git rev-parse --git-dir)"
+)
+pair(
+    "wrong-layout",
+    "Stop",
+    "sh",
+    IN_THE_PROJECT + "<>date >> .claude/logs/stops",
+    "",
+    "mkdir -p .claude/logs; ",
 )
 pair("wrong-layout", EDITED, "sh", PATH + "case $f in */.claude/<>) exit;; esac", "*", "*.json", WORKTREES)
 PAIRS.append(
