@@ -196,6 +196,8 @@ def dead_wildcard(pattern: str, decision: str) -> DeadRule | None:
         return DeadRule(
             "has a colon where the command has a space", "Use spaces, as in Bash(git push *).", repaired
         )
+    if re.match(r"(rm|chmod|chown) -\w+:[/~.]", pattern):
+        return DeadRule("has a colon where the command has a space", "Use a space there.")
     if prefix != pattern and prefix.endswith(" "):
         return DeadRule("has a space before :*", "Remove the space.", (f"Bash({prefix.rstrip()}:*)",))
     if prefix != pattern and "*" not in prefix and (found := re.search(_ENDS_MID_WORD, prefix)):

@@ -97,7 +97,7 @@ class Trial:
         return Outcome(self._all * (check == FREE and not is_negated), self._all)
 
     def _search(self, test: Found) -> Outcome:
-        """Whether a test ignores case is not recorded, so it is tried both ways."""
+        """A script may have changed the case of the field, so a test with capitals is tried both ways."""
         values, unknown = self._values(test.field), Outcome(0, self._all)
         if values is None:
             return Outcome(self._all, self._all) if test.regex == "." else unknown

@@ -47,6 +47,9 @@ ON_COMMANDS = [
      ' return 2 if re.fullmatch("ls|git push", c) else 0\nsys.exit(main())'),
     ("js", JS + "const hit = [{ re: /-f\\b/ }, { re: /^ls/ }].find((r) => r.re.test(c));\n"
      "if (hit && !c.match(/^cd/)) process.exit(2);"),
+    ("js", JS + "if (/PUSHED/i.test(c) || new RegExp('LS', 'i').test(c)) process.exit(2);"),
+    ("py", PY + 'if re.search("PUSHED", c, re.I) or re.compile("LS", re.IGNORECASE).match(c): sys.exit(2)'),
+    ("sh", SH + 'echo "$c" | grep -qi PUSHED && exit 2'),
     ("js", JS + 'switch (event.tool_name) { case "Edit": process.exit(2); default:\n'
      ' if (new RegExp(String.raw`\\bpush\\b`).test(c.replace(/\\s+/g, " "))) process.exit(2); }'),
 ]  # fmt: skip

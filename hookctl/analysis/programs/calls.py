@@ -135,6 +135,12 @@ class LibraryCall(NamedTuple):
         return next(iter(self.given[index:]), ANYTHING)
 
     @property
+    def ignores_case(self) -> bool:
+        """For a call that makes or uses a regular expression."""
+        has_flag = any(value.name in ("re.I", "re.IGNORECASE") or value.ignores_case for value in self.given)
+        return has_flag or self.owner.ignores_case or (self.name == "RegExp" and "i" in self.argument(1).text)
+
+    @property
     def words(self) -> list[Value]:
         """Of a call that starts a program; none if it is given one line for a shell."""
         first, second, *_ = *self.arguments, self.argument(0), ANYTHING

@@ -42,11 +42,14 @@ def searched(value: Value, part: Value, position: Position | None) -> Iterator[C
         yield test._replace(text="*{}*".format(re.sub(r"[*?[]", r"[\g<0>]", test.text)))
 
 
-def when_found(tests: Sequence[Comparison], candidates: int, outcome: Value) -> Check:
+def when_found(
+    tests: Sequence[Comparison], candidates: int, outcome: Value, ignores_case: bool = False
+) -> Check:
     """When a test holds that has this many `candidates` for a match. `tests` are those that are known."""
     if not tests or len(tests) < candidates or tests[0].how == "method":
         return outcome.unfollowed
-    return any_of(*(Found(test.field, _regex_of(test), test.text, test.position) for test in tests))
+    flags = "(?i)" if ignores_case else ""
+    return any_of(*(Found(test.field, flags + _regex_of(test), test.text, test.position) for test in tests))
 
 
 def _regex_of(test: Comparison) -> str:

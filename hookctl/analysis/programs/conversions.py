@@ -64,6 +64,7 @@ def _wrap(call: LibraryCall) -> Value:
     text = first.text
     if call.name.endswith("expandvars"):
         text = text.replace("$HOME", "~")
+    first = first._replace(ignores_case=call.ignores_case)
     return first._replace(text=text, origins=origins_of(call.given), field=None, spliced=(), choices=())
 
 

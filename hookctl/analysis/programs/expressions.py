@@ -195,7 +195,7 @@ class Expressions(ast.NodeVisitor):
         if isinstance(raw, str):
             if len(raw) >= _PACKED_LENGTH and re.fullmatch(r"[\w+/=-]+", raw[:MAX_TEXT]):
                 return Value(origins=DECODED)
-            return Value(raw[:MAX_TEXT])
+            return Value(raw[:MAX_TEXT], ignores_case="i" in (node.kind or ""))
         if raw is None or (isinstance(raw, int | float) and abs(raw) < 1 << 64):
             return constant(raw)
         return ANYTHING

@@ -96,6 +96,11 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(character, text)
 
 
+def _regex(node: "Node") -> Any:
+    """A constant's kind holds the flags."""
+    return ast.Constant(*(_text(node.child_by_field_name(name)) for name in ("pattern", "flags")))
+
+
 def _number(node: "Node") -> Any:
     text = _text(node)
     if text.isdecimal() and len(text) < 16:
@@ -361,7 +366,7 @@ _LOWERINGS: dict[str, Callable[["Node"], Any]] = {
     "number": _number,
     "assignment_pattern": _with_default,
     "enum_declaration": _enum,
-    "regex": lambda node: ast.Constant(_text(node.child_by_field_name("pattern"))),
+    "regex": _regex,
     "spread_element": lambda node: ast.Starred(_first(node)),
     "member_expression": lambda node: ast.Attribute(
         _field(node, "object"), _text(node.child_by_field_name("property"))

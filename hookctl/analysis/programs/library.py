@@ -106,7 +106,7 @@ class Library:
         result = self._result_of(call)
         if tests and tests[0].how != "method":
             candidates = call.owner.items or call.argument(0).items or ()
-            return result.true_when(when_found(tests, len(candidates), result))
+            return result.true_when(when_found(tests, len(candidates), result, call.ignores_case))
         return result
 
     def _result_of(self, call: LibraryCall) -> Value:

@@ -48,6 +48,7 @@ class Value(NamedTuple):
     is_json: bool = False  # It has been turned into JSON text.
     is_fixed: bool = False  # It is the same on every run, so a test of it rules a branch out.
     is_guess: bool = False  # The text is only the most telling of several.
+    ignores_case: bool = False  # Of a regular expression.
     is_negation: bool = False  # It is true when nothing matched.
     check: Check | None = None  # When it is true, if that depends on tests of the event.
     choices: tuple["Alternative", ...] = ()  # What it may be, if that depends on the way taken.

@@ -232,8 +232,10 @@ def _as_grep_reads(pattern: str, program: str, options: Options) -> str:
     else:
         regex = from_posix(pattern, program == "egrep" or options.has("-E", "--extended-regexp"))
     if options.has("-x"):
-        return whole(regex)
-    return rf"(?<!\w)(?:{regex})(?!\w)" if options.has("-w") else regex
+        regex = whole(regex)
+    elif options.has("-w"):
+        regex = rf"(?<!\w)(?:{regex})(?!\w)"
+    return f"(?i){regex}" if options.has("-i", "--ignore-case") else regex
 
 
 def _as_token(word: Word) -> _Token:

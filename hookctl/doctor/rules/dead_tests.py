@@ -31,8 +31,10 @@ from hookctl.runtime.shell import (
 
 _LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\[s.]"
 _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
-_SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|\bFAILED\b|'.error.:"
-_RESULT_FIELDS = ("tool_response", "tool_result", "tool_output")  # The last two are guesses at it.
+_SIGNS_OF_FAILURE = (
+    r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|\bFAILED\b|error\|fail|'.error.:"
+)
+_RESULT_FIELDS = ("tool_response", "tool_result", "tool_output", "TOOL_OUTPUT")  # All but one are guesses.
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
 _PIPE_IN_A_TEST = r"(?m)^[ \t]*(?:el)?if (?:! )?(\w[^\n;|]*?) \| (head|tail)[ \w-]*(>[ \w/&>]*)?(;|$)"

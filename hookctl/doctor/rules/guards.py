@@ -83,7 +83,9 @@ def _wrong_event(each: Traced) -> Iterator[Finding]:
             not _inspects_result(trace) or re.search(_FORBIDS_AN_EDIT, ending.words)
         )
         powerless = not EVENTS[event].blocks and event != "PermissionRequest"
-        if (too_late or powerless) and re.search(_REFUSING, ending.words):
+        # With its text on stdout, the exit is not there to show that.
+        stops_the_start = event == "SessionStart" and {o.stream for o in ending.outputs} == {"stdout"}
+        if (too_late or powerless) and (stops_the_start or re.search(_REFUSING, ending.words)):
             effect = "the tool has already run" if too_late else "nothing can be blocked"
             message = f"This hook means to block, but on {event} {effect}."
             yield Finding(each.at(ending.position), message, remedy, severity="warning")

@@ -328,7 +328,7 @@ def _is_fallback(each: Traced, path: FieldPath, meant: str | None) -> bool:
     if path[0] == "tool_response" and len(path) > 1:
         return any(other[0] == "tool_response" and len(other) > 1 for other in right)
     if not EVENTS[each.hook.event].has_tool:
-        return path != ("stop_reason",) and any(
+        return path[0] not in ("stop_reason", "prompt") and any(
             other[0] not in COMMON_INPUT or other[0] == "transcript_path" for other in right
         )
     return any(len(other) > 1 or other[0] == "tool_response" for other in right)

@@ -39,6 +39,7 @@ def dead_permission(checkup: Checkup) -> Iterator[Finding]:
                 yield _dead(rule, dead)
     yield from _dead_families(checkup)
     yield from _secrets_at_home(checkup)
+    yield from _one_folder_down(checkup)
     yield from _overruled_allows(checkup)
     yield from _overruled_denies(checkup)
     yield from _dead_directories(checkup)
@@ -94,6 +95,18 @@ def _secrets_at_home(checkup: Checkup) -> Iterator[Finding]:
         if found and found[2] not in outside and f".{found[2]}" not in checkup.top_names:
             problem = f"matches only inside the project, so it does not cover ~/.{found[2]}"
             yield _dead(rule, DeadRule(problem, f"Add Read(~/{shortened(found[1])}).", certain=False))
+
+
+def _one_folder_down(checkup: Checkup) -> Iterator[Finding]:
+    """`Read(*/.env)` looks as if it reached every folder."""
+    rules = [rule for rule in checkup.permissions.rules if rule.tool in ("Read", "Edit")]
+    others = {(rule.tool, rule.pattern.removeprefix("./").removeprefix("**/")) for rule in rules}
+    for rule in (rule for rule in rules if rule.decision != "allow" and rule.pattern.startswith("*/.")):
+        if (rule.tool, rule.pattern[2:]) not in others:
+            problem = "matches only one folder down, and not at the project's root"
+            yield _dead(
+                rule, DeadRule(problem, f"Write {rule.tool}(*{shortened(rule.pattern)}).", certain=False)
+            )
 
 
 def _overruled_allows(checkup: Checkup) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import UNKNOWN, Command
 
 _MAX_HOPS = 4
+_GIT_LISTING = r"git (status|diff|log(?!.* -(n ?)?1\b)|log.*(%s|--oneline))"
 _LANGUAGES = {"applescript": "AppleScript", "python": "Python", "javascript": "JavaScript"}
 
 
@@ -63,9 +64,7 @@ def _output_in_json(each: Traced) -> Iterator[Finding]:
             *(source for word in command.arguments for source in word.sources),
         ]
         if line := next(filter(None, map(_many_lines_from, sources)), None):
-            message = (
-                f"What `{line}` prints is pasted into JSON, so with a second line the answer is ignored."
-            )
+            message = f"What `{line}` prints is pasted into JSON, so a quote mark or a second line spoils it."
             yield Finding(
                 each.at(step.position), message, "Build the answer with `jq -n --arg`.", evidence=line
             )
@@ -81,7 +80,7 @@ def _many_lines_from(command: Command, hops: int = 0) -> str | None:
             return shortened(line, 40)
         sources = [*command.stdin.commands, *(source for word in words for source in word.sources)]
         return next(filter(None, (_many_lines_from(source, hops + 1) for source in sources)), None)
-    is_listing = command.name == "git" and re.match(r"git (status|diff|log(?!.* -(n ?)?1\b))", line)
+    is_listing = command.name == "git" and re.match(_GIT_LISTING, line)
     is_a_build = command.name in ("mvn", "mvnw", "gradle", "gradlew") and "-v" not in line
     return shortened(line, 40) if is_listing or is_a_build or is_a_check(line) else None
 

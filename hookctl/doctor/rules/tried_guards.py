@@ -17,6 +17,7 @@ from hookctl.analysis.checks import (
     depends_on_event,
     negated,
 )
+from hookctl.claude.events import EVENTS
 from hookctl.doctor import sample_calls as samples
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
@@ -26,7 +27,7 @@ from hookctl.findings import Finding, shortened
 
 _ROOT = "/app/"
 _UNGUARDED = "ls"  # A guard that may stop even this has conditions that tell us nothing.
-_MAX_FINDINGS = 3  # Of a kind, for one guard.
+_MAX_FINDINGS = 4  # Of a kind, for one guard.
 _USE_A_RULE = "Widen the pattern, or use `hookctl rule`, which finds a command in any spelling and place."
 
 
@@ -151,10 +152,11 @@ def _texts_for(tool: str) -> list[str]:
 @lru_cache(maxsize=3)  # Three rules ask.
 def _tried(checkup: Checkup, tool: str) -> list[_Tried]:
     guards = []
-    for each in (each for each in checkup.traced if each.hook.event == "PreToolUse"):
-        check = fires_on(each.hook, tool) and not each.hook.fields.get("if") and _when_refused(each)
+    for each in (each for each in checkup.traced if EVENTS[each.hook.event].is_guard):
+        is_meant = fires_on(each.hook, tool) or str(each.hook.matcher).startswith(f"{tool}(")
+        check = is_meant and not each.hook.fields.get("if") and _when_refused(each)
         if depends_on_event(check):
-            trial = Trial("PreToolUse", tool, _texts_for(tool))
+            trial = Trial(each.hook.event, tool, _texts_for(tool))
             guards.append(_Tried(each, trial, check, trial.outcome(check)))
     return guards
 
@@ -163,6 +165,10 @@ def _when_refused(each: Traced) -> Check:
     trace = each.trace
     answers = [output.when for output in json_outputs(trace) if is_refusal(output.answer)]
     exits = [ending.when for ending in blocking_exits(trace)]
+    if not answers and not exits:  # It may mean to refuse with exit code 1, which another rule reports.
+        exits = [
+            ending.when for ending in trace.endings if ending.code == 1 and "block" in ending.words.lower()
+        ]
     if not answers and not exits:
         return False
     unread = (

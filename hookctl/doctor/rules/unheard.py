@@ -27,6 +27,7 @@ _COLOUR = r"\x1b\[[\d;]*m"
 _REPORTS_A_CHECK = r"(?i:(lint|format|compil|type.?check|\btests?\b|\bbuild\b).{0,30}\b(failed|errors)\b)"
 _REPORTS_A_FAULT = (
     r"(?i:\b(syntax|type|typescript|lint\w*) errors?\b|\bmismatch|\bviolations?\b|reminder"
+    r"|\b(push|commit|backup) failed"
     r"|\b(error|issue|problem)(s|\(s\)) (found|detected)|\bfound .{0,12}\b(errors|issues|problems))"
 )
 _ADDRESSES_A_READER = (
@@ -178,6 +179,8 @@ def _unheard_check(each: Traced) -> Iterator[Finding]:
         if is_a_check(meaning) and not (is_own_script or exits_with_2 or re.search(_REPORTS_NOTHING, line)):
             line = shortened(line, 40)
             message = f"If `{line}` fails, Claude is not told: it hears only exit code 2 or a JSON answer."
+            if each.hook.event == "PreToolUse":
+                message = f"If `{line}` fails, the call goes on: only exit code 2 or a JSON answer stops it."
             yield Finding(each.at(step.position), message, remedy, evidence=line)
 
 
@@ -268,6 +271,8 @@ def _is_telling(each: Traced, output: Output, lines_in_branch: int) -> bool:
     gives_up = EVENTS[each.hook.event].loops and re.search(r"(?i)\b(still|unresolved)\b|失敗|실패", text)
     if gives_up or re.search(_ADDRESSES_A_READER, text[:200]):
         return True
+    if each.hook.event in ("SubagentStart", "PostCompact") and output.stream == "stdout" and UNKNOWN in text:
+        return True  # People take these for SessionStart, whose stdout reaches Claude.
     if not EVENTS[each.hook.event].has_tool and not EVENTS[each.hook.event].loops:
         is_a_briefing = text.strip().count("\n") > 1 and UNKNOWN in text and not output.file
         if is_a_briefing and EVENTS[each.hook.event].stdout_is_context and not _says_anything(each.trace):

@@ -52,6 +52,33 @@ PAIRS.append(
 PAIRS.append(
     ("unknown-field", *({PROJECT: {"permissions": each}} for each in ({"tools": {"Edit": "allow"}}, {})))
 )
+PAIRS.append(("dead-permission", rules(deny="Bash(rm -rf:/*)"), rules(deny="Bash(rm -rf /)")))
+PAIRS.append(("dead-permission", rules(ask="Read(*/.env)"), rules(ask="Read(**/.env)")))
+pair("wide-guard", BASH, "sh", GREPS.replace("-qE", "-qiE"), "TRUNCATE", "TRUNCATE TABLE")
+pair(
+    "guard-cannot-block",
+    "SessionStart",
+    "sh",
+    '[ -f /tmp/a ] || { echo "Wrong folder"<>; exit 2; }',
+    "",
+    " >&2",
+)
+pair(
+    "unheard-output",
+    "SubagentStart",
+    "sh",
+    'date >> /tmp/log; echo "The plan is $(cat /tmp/plan)"<>',
+    "",
+    " >>/tmp/log",
+)
+pair(
+    "spliced-input",
+    "SessionStart",
+    "sh",
+    """last=$(git log -1 --format=<>)\nprintf '{"systemMessage": "At %s"}' "$last\"""",
+    "%s",
+    "%h",
+)
 ALLOW = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'
 pair("approves-the-rest", BASH, "sh", COMMAND + f"case $c in ls<>) echo '{ALLOW}';; esac", "*", "")
 
