@@ -21,7 +21,10 @@ def is_precondition(condition: str) -> bool:
 
 
 def reads_as_negation(condition: str) -> bool:
-    tests = [part for part in re.split(_JOINS, condition) if not is_precondition(part)]
+    parts = re.split(_JOINS, condition)
+    if not any(re.search(_NEGATION, part) for part in parts):
+        return False
+    tests = [part for part in parts if not is_precondition(part)]
     return bool(tests) and all(re.search(_NEGATION, test) for test in tests)
 
 

@@ -3,6 +3,7 @@
 import re
 
 BRACKETS = r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]"
+_PIECE = rf"(?s)\\.|{BRACKETS}|."
 _CLASSES = {
     "space": r"\s",
     "blank": r" \t",
@@ -24,9 +25,12 @@ def whole(regex: str) -> str:
 
 def from_glob(glob: str) -> str:
     """As the shell's `case` reads it, where a star also matches a slash."""
-    pieces = re.findall(rf"(?s)\\.|{BRACKETS}|.", glob.replace("[!", "[^"))
+    pieces = re.findall(_PIECE, glob.replace("[!", "[^"))
     wildcards = {"*": ".*", "?": "."}
-    return "".join(wildcards.get(piece) or _brackets(piece) or re.escape(piece[-1]) for piece in pieces)
+    parts = [wildcards.get(piece) or _brackets(piece) or re.escape(piece[-1]) for piece in pieces]
+    # A star at an end stands in place of the anchor, which makes the search much faster.
+    parts = parts[1:] if parts[:1] == [".*"] else ["^", *parts]
+    return "".join(parts[:-1] if parts[-1:] == [".*"] else [*parts, "$"])
 
 
 def from_posix(pattern: str, is_extended: bool) -> str:
@@ -36,11 +40,11 @@ def from_posix(pattern: str, is_extended: bool) -> str:
         piece = found[0]
         if piece[-1] in _OPERATORS and not is_extended:
             return piece[1:] or re.escape(piece)
-        if piece[0] == "\\" and piece[1].isalpha() and piece[1] not in "sSwWbB":
+        if piece[0] == "\\" and piece[1:].isalpha() and piece[1] not in "sSwWbB":
             return piece[1]
         return _WORD_EDGES.get(piece) or _brackets(piece) or piece
 
-    return re.sub(rf"\\.|{BRACKETS}|[{_OPERATORS}]", translate, pattern)
+    return re.sub(_PIECE, translate, pattern)
 
 
 def _brackets(piece: str) -> str | None:

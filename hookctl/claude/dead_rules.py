@@ -221,7 +221,7 @@ def _dead_line(pattern: str, decision: str) -> DeadRule | None:
         return DeadRule(
             problem, "`hookctl add data-guard` reads the SQL that a client is given.", certain=False
         )
-    if found := re.fullmatch(_HALF_AN_OPERATION, pattern):
+    if pattern.startswith("aws ") and (found := re.fullmatch(_HALF_AN_OPERATION, pattern)):
         problem = f"needs a space after {found[2]}, and the operations of aws go on with a dash"
         return DeadRule(problem, f"Write Bash({found[1]}-*).", certain=False)
     if "*" not in pattern:

@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
@@ -103,11 +103,13 @@ class Trial:
             return Outcome(self._all, self._all) if test.regex == "." else unknown
         if len(self._outcomes) > _MAX_PARTS or not _is_safe_to_try(test.regex):
             return unknown
-        regex = re.sub(r"\(\?<(?=\w)", "(?P<", test.regex)
+        regex = test.regex
+        if "(?<" in regex:  # JavaScript's named groups.
+            regex = re.sub(r"\(\?<(?=\w)", "(?P<", regex)
         try:
-            exact = loose = _fitting(regex, values)
-            if re.search(r"(?<!\\)[A-Z]", regex):
-                loose = _fitting(f"(?i){regex}", values)
+            exact = loose = _fitting(regex, tuple(values))
+            if not regex.islower():
+                loose = _fitting(f"(?i){regex}", tuple(values))
         except (re.error, OverflowError, RecursionError):
             return unknown
         return Outcome(exact & loose, exact | loose)
@@ -144,7 +146,8 @@ def tests_in(check: Check) -> list[Found]:
     return [part for part in seen if isinstance(part, Found)]
 
 
-def _fitting(regex: str, values: list[str]) -> int:
+@lru_cache(maxsize=1024)  # Guards have many patterns in common.
+def _fitting(regex: str, values: tuple[str, ...]) -> int:
     search = re.compile(regex).search
     return sum([1 << index for index, value in enumerate(values) if search(value)])
 

@@ -56,7 +56,7 @@ def _regex_of(test: Comparison) -> str:
     if test.how == "regex":
         return test.text
     if test.how == "glob":
-        return whole(from_glob(test.text.replace("\\", "\\\\")))
+        return from_glob(test.text.replace("\\", "\\\\"))
     return f"^{re.escape(test.text)}" if test.how == "prefix" else whole(re.escape(test.text))
 
 

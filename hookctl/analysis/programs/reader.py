@@ -17,7 +17,6 @@ from hookctl.analysis.programs.library import NO_EXIT_CODE
 from hookctl.analysis.programs.printing import leave
 from hookctl.analysis.programs.processes import check_length
 from hookctl.analysis.programs.python import parse_python, without_remarks
-from hookctl.analysis.programs.rough import parse_roughly
 from hookctl.analysis.programs.values import ANYTHING, Module, Names, Value, constant, derived, either
 from hookctl.analysis.source import SourceCode
 from hookctl.analysis.trace import Import, Mention, Splice, Transfer
@@ -248,10 +247,13 @@ def _parse(text: str, language: str) -> _Syntax:
         body, is_valid = parse_javascript(text)
         code = re.sub(r"(?m)^[ \t]*(//|/?\*).*", "", text)
         return _Syntax(body, code, None if is_valid else SyntaxError("invalid syntax"))
-    if language != "python":
-        return _Syntax(parse_roughly(text, like_perl=language in ("ruby", "perl")), text)
-    try:
-        body = parse_python(text)
-    except SyntaxError as error:
-        return _Syntax(parse_roughly(text, like_perl=True), text, error)
-    return _Syntax(body, without_remarks(body, text.split("\n")))
+    problem = None
+    if language == "python":
+        try:
+            body = parse_python(text)
+            return _Syntax(body, without_remarks(body, text.split("\n")))
+        except SyntaxError as error:
+            problem = error
+    from hookctl.analysis.programs.rough import parse_roughly
+
+    return _Syntax(parse_roughly(text, like_perl=language in ("python", "ruby", "perl")), text, problem)

@@ -54,6 +54,8 @@ class Statuses:
 
     def unfollowed(self, *parts: Node) -> Check:
         """For code whose outcome is not worked out."""
+        if not self._derived and not self._flags and self.last is FREE:
+            return FREE
         names = {node.name for part in parts for node in nodes(part) if isinstance(node, Variable)}
         return self._depending_on(names)
 
@@ -172,7 +174,7 @@ class Statuses:
             texts = all_spellings(pattern, source.script)
             return _any_found(field, {text: whole(re.escape(text)) for text in texts}, position)
         texts = all_spellings(pattern, source.script, escape)
-        return _any_found(field, {text: whole(from_glob(text)) for text in texts}, position)
+        return _any_found(field, {text: from_glob(text) for text in texts}, position)
 
     def _is_flag(self, name: str) -> bool:
         return any(depends_on_event(when) for _, when in self._settings(name))

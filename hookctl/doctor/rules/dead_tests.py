@@ -234,7 +234,7 @@ def _quoted_pattern(word: Word, source: ShellCode) -> str | None:
 
 def counts_or_zero(source: ShellCode) -> Iterator[tuple[re.Match[str], str]]:
     """`n=$(grep -c ... || echo 0)`, with a pattern for a use of n. grep prints its own 0, and fails."""
-    if "echo" in source.text and "grep -" in source.text:
+    if "||" in source.text and "grep -" in source.text:
         for found in re.finditer(_COUNT_OR_ZERO, source.text):
             yield found, rf"\$\{{?{found[1]}\}}?\"?"
 

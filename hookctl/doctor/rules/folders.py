@@ -38,7 +38,9 @@ def lost_after_cd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
 
 def _switched_off(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """A guard that stands down unless it finds one of the project's files from the current folder."""
-    if not is_gate(each.hook.event) or any(re.search(_CHANGES_FOLDER, text) for text in each.trace.texts):
+    if not is_gate(each.hook.event) or not each.trace.mentions("[ ! -"):
+        return
+    if any(re.search(_CHANGES_FOLDER, text) for text in each.trace.texts):
         return
     for ending in each.trace.endings:
         if ending.code != 0 or len(ending.arms) != 1 or not ending.arms[0].holds:

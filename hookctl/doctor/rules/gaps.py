@@ -15,6 +15,8 @@ from hookctl.doctor.verdicts import can_block, is_approval, json_outputs
 from hookctl.files.values import as_object
 from hookctl.findings import Finding, listed
 
+_ASKS_FOR_THE_BRANCH = ("--show-current", "--abbrev-ref", "symbolic-ref")
+_USE_A_BRANCH_RULE = "Use `hookctl rule` with --branch, which finds the branch that a command would act on."
 _MINDS_A_FOLDER = r"\bcd(\\s|\[\[:space| \+|\\ )|-C(\\s|\[\[:space| \+|.\))"
 _QUOTED_MESSAGE = r"""-m\b.{0,24}["'].{0,8}\((\.[*+]|\[\^)|-m\b.{0,12}\(["'](\.[*+]|\[\^)"""
 _KNOWS_HEREDOCS = r"(?i)heredoc|cat\S{0,5} ?<<|\bEOF\b|\\\$\\\("
@@ -28,7 +30,10 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
             yield from islice(_before_staging(each), 1)
-            yield from islice(_by_the_branch(checkup, each), 1)
+            if can_block(each.trace) and not each.trace.incomplete:
+                yield from islice(
+                    chain(_branch_of_another_folder(checkup, each), _branch_by_its_name(each)), 1
+                )
         if fires_on(each.hook, "Bash"):
             yield from _message_in_a_heredoc(each)
         if each.hook.event == "PreToolUse" and each.trace.mentions("read "):
@@ -80,30 +85,23 @@ def _before_staging(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(step.position), message, "Look at the work tree too, or use a git hook.")
 
 
-def _by_the_branch(checkup: Checkup, each: Traced) -> Iterator[Finding]:
-    """A guard of the main branch needs both the command's words and the branch that it would act on."""
+def _branch_of_another_folder(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     trace = each.trace
-    if trace.incomplete or not can_block(trace):
+    if not any("commit" in test.text for test in trace.comparisons):
         return
-    asks = [
-        step
-        for step in trace.steps
-        if {"--show-current", "--abbrev-ref", "symbolic-ref"} & {*step.command.words}
-    ]
-    is_for_commits = any("commit" in test.text for test in trace.comparisons)
-    follows_the_command = any(re.search(_MINDS_A_FOLDER, text) for text in trace.texts)
-    if asks and is_for_commits and not follows_the_command and checkup.uses_worktrees:
-        message = "This asks for the branch here, and not where `cd WORKTREE && git commit` would commit."
-        yield Finding(
-            each.at(asks[0].position), message, "Use `hookctl rule` with --branch, which follows `cd`."
-        )
-    knows_the_branch = any(
-        re.search("show-current|abbrev-ref|symbolic-ref|/HEAD", text) for text in trace.texts
-    )
-    for test in (test for test in trace.comparisons if test.field[-1] == "command" and not knows_the_branch):
-        if "push" in test.text and "main" in test.text and not re.search(r"force|-f", test.text):
+    for step in (step for step in trace.steps if not {*_ASKS_FOR_THE_BRANCH}.isdisjoint(step.command.words)):
+        if checkup.uses_worktrees and not any(re.search(_MINDS_A_FOLDER, text) for text in trace.texts):
+            message = "This asks for the branch here, and not where `cd WORKTREE && git commit` would commit."
+            yield Finding(each.at(step.position), message, _USE_A_BRANCH_RULE)
+
+
+def _branch_by_its_name(each: Traced) -> Iterator[Finding]:
+    if any(map(each.trace.mentions, (*_ASKS_FOR_THE_BRANCH, "/HEAD"))):
+        return
+    for test in (test for test in each.trace.comparisons if test.field[-1] == "command"):
+        if "push" in test.text and "main" in test.text and "force" not in test.text and "-f" not in test.text:
             message = "This looks for main in the command, so a bare `git push` on that branch gets past it."
-            yield Finding(each.at(test.position), message, "Use `hookctl rule` with --branch.")
+            yield Finding(each.at(test.position), message, _USE_A_BRANCH_RULE)
 
 
 def _message_in_a_heredoc(each: Traced) -> Iterator[Finding]:

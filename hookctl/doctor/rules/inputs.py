@@ -94,10 +94,8 @@ def _reads_nothing_of_its_own(each: Traced) -> bool:
 
 def _taken_for_text(each: Traced) -> Iterator[tuple[Position, UnplacedFinding]]:
     fields = _fields_inside(each.hook, "tool_response")
-    if not fields or any(re.search(_MINDS_THE_TYPE, text) for text in each.trace.texts):
-        return
-    for use in each.trace.comparisons:
-        if use.how == "method":
+    for use in (use for use in each.trace.comparisons if fields and use.how == "method"):
+        if not any(re.search(_MINDS_THE_TYPE, text) for text in each.trace.texts):
             problem = f"tool_response is an object, which has no {use.text}(), so the script throws here."
             yield (
                 each.at(use.position),

@@ -18,11 +18,16 @@ _ONCE_A_SESSION = (
     r"(?i)(once|only) (per|a|each|this) session|(already \w+ (\w+ )?|run |in )this session|session.?marker"
 )
 _TELLS_SESSIONS_APART = r"(?i)session_?id|ppid|mtime|mmin|time\(\)|date \+|Date\.now|datetime"
-# A name, the events on which it is out of place, and its own.
+# A word in a name, the name, the events on which it is out of place, and its own.
 _NAMED_FOR = (
-    (r"(on[-_])?session[-_]start|--startup", ("UserPromptSubmit", "PreToolUse"), "SessionStart"),
-    (r"(post|after)[-_]compact", ("PostToolUse", "Stop"), "SessionStart, with the matcher compact"),
-    (r"(pre|before)[-_]compact", ("PreToolUse", "Stop"), "PreCompact"),
+    ("start", r"(on[-_])?session[-_]start|--startup", ("UserPromptSubmit", "PreToolUse"), "SessionStart"),
+    (
+        "compact",
+        r"(post|after)[-_]compact",
+        ("PostToolUse", "Stop"),
+        "SessionStart, with the matcher compact",
+    ),
+    ("compact", r"(pre|before)[-_]compact", ("PreToolUse", "Stop"), "PreCompact"),
 )
 
 
@@ -46,8 +51,12 @@ def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
 def _misplaced(each: Traced) -> Iterator[Finding]:
     """A script, or its flag, that is named for one event and is only on another."""
     hook = each.hook
-    for pattern, wrong, right in _NAMED_FOR:
-        if hook.event in wrong and (found := re.search(rf"[\s/]({pattern})\b(?![-/])", hook.text)):
+    for word, pattern, wrong, right in _NAMED_FOR:
+        if (
+            hook.event in wrong
+            and word in hook.text
+            and (found := re.search(rf"[\s/]({pattern})\b(?![-/])", hook.text))
+        ):
             name = found[1]
             message = f"{name} sounds like work for {right}, but it runs on each {hook.event}."
             yield Finding(each.at(None), message, f"Move it to {right}.", evidence=name)

@@ -511,7 +511,7 @@ pair(
     "",
     " -uall",
 )
-pair("guard-gap", SHELLS, "sh", GREPS, "git push origin main", "git push .*origin .*main|abbrev-ref")
+pair("guard-gap", SHELLS, "sh", GREPS, "git push origin main", "git push .*origin .*main|--abbrev-ref")
 pair("guard-gap", SHELLS, "sh", GREPS, r"cat \.env", r"cat .*\.env")
 pair("guard-gap", SHELLS, "sh", GREPS, "terraform apply", "terraform .*apply")
 pair("guard-gap", SHELLS, "sh", GREPS, "^[[:space:]]*git[[:space:]]+commit", "git[[:space:]]+commit")
