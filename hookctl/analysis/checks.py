@@ -9,9 +9,11 @@ from hookctl.files.document import Position
 FieldPath = tuple[str, ...]  # In the event, such as ("tool_input", "command").
 WHOLE_EVENT = ("<event>",)  # Its JSON text, in place of a field.
 BASE_NAME = "<name>"  # As a path's last step: the part of that field after its last slash.
+EDITED = "<edited>"  # With a pattern as the next step: that field, after its matches have been replaced.
 
 FREE: Final = "free"  # It depends on something other than the event, such as the branch or a file.
 OPAQUE: Final = "opaque"  # It depends on the event, in a way that was not followed.
+_MAX_STEPS = 20
 _MAX_DEPTH = 150
 
 
@@ -37,6 +39,12 @@ Leaving = Literal["exit", "return", "continue"]
 
 def base_name(field: FieldPath | None) -> FieldPath | None:
     return (*field, BASE_NAME) if field and field[-1] == "file_path" else None
+
+
+def edited(field: FieldPath | None, regex: str) -> FieldPath | None:
+    """Guards take quoted text and the like out of a command before they test it."""
+    is_a_command = field and field[:2] == ("tool_input", "command") and len(field) < _MAX_STEPS
+    return (*field, EDITED, regex) if field and is_a_command else None
 
 
 def depends_on_event(check: Check | None) -> bool:

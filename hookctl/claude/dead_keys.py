@@ -71,6 +71,14 @@ def dead_keys(settings: Json) -> Iterator[DeadKey]:
             yield DeadKey(("permissions", key), "it is not a setting", remedy)
     for key in as_object(value_at(settings, ("sandbox", "network"))).keys() & _FOR_ALLOWED_DOMAINS:
         yield DeadKey(("sandbox", "network", key), "it is not a setting", "The setting is allowedDomains.")
+    for key in as_object(settings.get("sandbox")).keys() & {
+        "allowedDomains",
+        "allowedNetworkDomains",
+        "allowedHosts",
+    }:
+        yield DeadKey(
+            ("sandbox", key), "it is not a setting", "The setting is sandbox.network.allowedDomains."
+        )
     for wrapper in _WRAPPERS:
         if inner := [key for key in as_object(settings.get(wrapper)) if key in KNOWN_KEYS - {"hooks"}]:
             yield DeadKey((wrapper,), "it is not a setting", f"Move {inner[0]} to the top level.")

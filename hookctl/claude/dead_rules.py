@@ -147,6 +147,10 @@ def _misspelled_path(tool: str, pattern: str) -> DeadRule | None:
         repaired = rules(f"~/{found[2]}") if found[1] == "HOME" else ()
         remedy = "Start with ~/ for your home folder, ./ for the project, or // for the root."
         return DeadRule("holds a variable, which is not filled in", remedy, repaired)
+    if re.search(r"\\\.\w+\)?\$$", pattern):
+        return DeadRule(
+            "is a regular expression, and a path is matched as a glob", "Write it as in **/*.pem."
+        )
     if pattern.startswith("../"):
         return DeadRule("leads out of the project, where it never matches", "Start the path with // or ~/.")
     one_each = "Give each path a rule of its own."

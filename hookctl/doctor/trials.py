@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 from operator import and_, or_
 from typing import NamedTuple
 
-from hookctl.analysis.checks import BASE_NAME, FREE, WHOLE_EVENT, Check, FieldPath, Formula, Found
+from hookctl.analysis.checks import BASE_NAME, EDITED, FREE, WHOLE_EVENT, Check, FieldPath, Formula, Found
 
 _COMMAND, _PATH = ("tool_input", "command"), ("tool_input", "file_path")
 _SECONDS = 1  # Of processor time, for all of one hook's patterns.
@@ -98,6 +98,10 @@ class Trial:
 
     def _search(self, test: Found) -> Outcome:
         """A script may have changed the case of the field, so a test with capitals is tried both ways."""
+        if test.field[-2:-1] == (EDITED,):  # It is known only for the calls that the edit leaves as they are.
+            changed = self._outcome(Found(test.field[:-2], test.field[-1]), False).possibly
+            plain = self._outcome(test._replace(field=test.field[:-2]), False)
+            return Outcome(plain.likely & ~changed, plain.possibly | changed)
         values, unknown = self._values(test.field), Outcome(0, self._all)
         if values is None:
             return Outcome(self._all, self._all) if test.regex == "." else unknown

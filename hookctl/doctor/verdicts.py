@@ -111,10 +111,14 @@ def _names_own_event(each: Traced, output: Output) -> bool:
 
 
 def broken_string(trace: Trace, output: Output) -> UnplacedFinding | None:
-    """JSON that is written by hand, with a line break inside a string."""
+    """JSON that is written by hand, with a line break or a stray backslash inside a string."""
     if not output.text.lstrip().startswith("{"):
         return None
     for string in re.findall(r'(?s)"(?:[^"\\]|\\.)*+"', output.text):
+        if (escape := re.search(r"(?<!\\)\\[sd.|]", string)) and trace.mentions(escape[0]):
+            return UnplacedFinding(
+                f"{escape[0]} is no escape in JSON", "Build the answer with `jq -n --arg`."
+            )
         before, line_break, after = string.partition("\n")
         # One that is not in the code comes from our guess at a variable's value.
         spellings = (before[-8:] + "\n", before[-8:] + "\\n", "\\n" + after[:8])

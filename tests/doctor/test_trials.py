@@ -101,6 +101,19 @@ def test_what_is_not_followed_is_left_open(box, kind, text):
     assert stopped(box, kind, text, "Bash", COMMANDS) == [[], COMMANDS]
 
 
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("sh", SH + "t=$(echo \"$c\" | sed -E 's/ -m .*//; s/x//g')\n[[ $t == *push* ]] && exit 2"),
+        ("py", PY + 'if "push" in re.sub(" -m .*", "", c): sys.exit(2)'),
+        ("js", JS + 'if (c.replace(/ -m .*/, "").includes("push")) process.exit(2);'),
+    ],
+)
+def test_an_edited_command_is_known_where_the_edit_changes_nothing(box, kind, text):
+    likely, possibly = stopped(box, kind, text, "Bash", ["ls", "git push", "git commit -m push"])
+    assert (likely, possibly) == (["git push"], ["git push", "git commit -m push"])
+
+
 def test_a_test_of_the_machine_is_taken_to_lead_to_the_refusal_and_also_to_an_exemption(box):
     text = (
         SH

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable
 
-from hookctl.analysis.checks import base_name
+from hookctl.analysis.checks import base_name, edited
 from hookctl.analysis.origins import DECODED, DISGUISED, MACHINE
 from hookctl.analysis.programs.calls import LibraryCall
 from hookctl.analysis.programs.values import (
@@ -19,7 +19,7 @@ from hookctl.analysis.programs.values import (
     parent_of,
     path_from,
 )
-from hookctl.runtime.shell import UNKNOWN
+from hookctl.runtime.shell import UNKNOWN, is_known
 
 
 def _decode(call: LibraryCall) -> Value:
@@ -86,7 +86,12 @@ def _replace(call: LibraryCall) -> Value | None:
     """To tidy white space or Windows' backslashes leaves a field what it was."""
     text = call.argument(2) if call.name == "re.sub" else call.owner
     change = f"{call.argument(0).text} to {call.argument(1).text}"
-    return text if text.field and re.fullmatch(r"\\s\+ to  |\\{1,2} to /", change) else None
+    if text.field and re.fullmatch(r"\\s\+ to  |\\{1,2} to /", change):
+        return text
+    pattern = call.argument(0).literal()
+    if isinstance(pattern, str) and is_known(pattern) and (field := edited(text.field, pattern)):
+        return derived([text, *call.given])._replace(field=field)
+    return None
 
 
 def _base_name(call: LibraryCall) -> Value:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from itertools import pairwise
 from typing import Literal
 
-from hookctl.analysis.checks import base_name
-from hookctl.analysis.shell.extraction import field_printed_by, only_tidies, path_cutters
+from hookctl.analysis.checks import base_name, edited
+from hookctl.analysis.shell.extraction import field_printed_by, only_tidies, path_cutters, replaced_by
 from hookctl.analysis.shell.literals import spellings, unquoted_regex, whole_regex
 from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, Mention, ShellCode, Splice, Trace
 from hookctl.claude.invocation import Code
@@ -49,6 +49,7 @@ class EventInput:
         self._events: set[str] = set()  # The variables that `read` has put the event in.
         self._fields: dict[str, FieldPath] = {}  # The variables that hold a field, unchanged.
         self._holders: dict[str, FieldPath] = {}  # Those that hold one among other text.
+        self._shortened: set[str] = set()  # Those that some branch gives a text without its start.
 
     def reaches(self, command: Command, hops: int = 0) -> bool:
         """Whether a command's stdin is the event: inherited, or passed on."""
@@ -90,7 +91,12 @@ class EventInput:
                 field = self._printed(command.assignments.get(assignment.name, Arg()).sources)
             elif len(assignment.values) == 1:
                 field = self.field_in(assignment.values[0])
-            self._assign(assignment.name, field, assignment.values)
+            if any(
+                isinstance(part, Variable) and part.operator == "#" and not _is_plain(part) for part in parts
+            ):
+                self._shortened.add(assignment.name)
+            is_uncertain = assignment.name in self._shortened and _is_path(field)
+            self._assign(assignment.name, None if is_uncertain else field, assignment.values)
 
     def _assign(self, name: str, field: FieldPath | None, words: Sequence[Word]) -> None:
         held = next((held for word in words for held in self._fields_within(word)), None)
@@ -281,6 +287,8 @@ class EventInput:
         is_normalised = only_tidies(writer)
         if is_normalised or (writer.name in _LINE_FILTERS and not Options(writer.arguments).has("-o")):
             return self._printed(writer.stdin.commands, hops + 1)
+        if pattern := replaced_by(writer):
+            return edited(self._printed(writer.stdin.commands, hops + 1), pattern)
         if writer.name == "basename" and writer.arguments[:-1] in ([], ["--"]):
             return base_name(next(map(self._field_of, writer.arguments[-1:]), None))
         if writer.name in ("echo", "printf") and writer.arguments[:-1] in ([], ["%s"], ["%s\\n"]):

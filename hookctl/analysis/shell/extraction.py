@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from hookctl.analysis.regexes import from_posix
 from hookctl.analysis.trace import FieldPath
-from hookctl.runtime.shell import Command
+from hookctl.runtime.shell import Command, Options, is_known
 from hookctl.runtime.shell.programs import program_of
 
 _FIELDS = {
@@ -16,6 +17,7 @@ _CHANGES_IT = (
 )
 _OTHER_REPLACEMENT = r"""replace(All)?\((?!['"/]\\)"""  # Than that of Windows' backslashes.
 _TIDYING = r"s/(\^(\[\[:space:]]|\\s| )[*+]/|(\[\[:space:]]|\\s| )[*+]\$/)/g?"
+_SUBSTITUTION = r"s/((?:[^/\\]|\\.)++)/(?:[^/\\]|\\.)*+/g?"
 _CUTTERS = ("grep", "egrep", "sed", "cut", "head", "awk", "tr")
 
 
@@ -35,6 +37,17 @@ def only_tidies(command: Command) -> bool:
     if command.name == "sed":
         return all(re.fullmatch(_TIDYING, step.strip()) for step in last.split(";"))
     return command.name == "tr" and last in ("/", "[:lower:]", "a-z", " ") and "-d" not in command.arguments
+
+
+def replaced_by(command: Command) -> str | None:
+    """A regular expression for all that a `sed` changes, if it only substitutes."""
+    options = Options(command.arguments, "-e")
+    if command.name != "sed" or options.has("-n", "-f", "-z") or not is_known("".join(command.arguments)):
+        return None
+    program = ";".join(options.values("-e") or options.operands[:1])
+    if not re.fullmatch(rf"(\s*{_SUBSTITUTION};?)+", program):
+        return None
+    return "|".join(from_posix(text, options.has("-E", "-r")) for text in re.findall(_SUBSTITUTION, program))
 
 
 def path_cutters(last: Command) -> Sequence[Command]:

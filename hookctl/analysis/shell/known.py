@@ -70,7 +70,7 @@ class Login(NamedTuple):
 
 def login_printed_by(command: Command) -> Login | None:
     name, line = command.name, " ".join(command.arguments)[:2000]
-    if name == "security" and CLAUDE_KEYCHAIN_ENTRY in command.arguments:
+    if name in ("security", "secret-tool") and CLAUDE_KEYCHAIN_ENTRY in command.arguments:
         return Login(CLAUDE_KEYCHAIN_ENTRY, is_from_keychain=True)
     if name in _KEYCHAINS and re.search(_KEYCHAINS[name], line):
         return Login(name, is_from_keychain=True)

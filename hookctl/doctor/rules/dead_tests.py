@@ -31,13 +31,12 @@ from hookctl.runtime.shell import (
 
 _LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\[s.]"
 _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
-_SIGNS_OF_FAILURE = (
-    r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|\bFAILED\b|error\|fail|'.error.:"
-)
+_SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
 _RESULT_FIELDS = ("tool_response", "tool_result", "tool_output", "TOOL_OUTPUT")  # All but one are guesses.
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
 _PIPE_IN_A_TEST = r"(?m)^[ \t]*(?:el)?if (?:! )?(\w[^\n;|]*?) \| (head|tail)[ \w-]*(>[ \w/&>]*)?(;|$)"
+_PIPE_IN_A_CHAIN = r"\b(\w(?:[^\n;|&]|&1){1,200}) \| (head|tail)[ \w-]* && echo [^\n;|]*\|\| (echo|exit)"
 _FILE_BY_PARENT = (
     r"(?m)^(?![^\n]*(?i:session_?id)|\s*(#|//))[^\n]{0,200}[\w}][-_.]"
     r"(\$\{?PPID\b|\$\{process\.ppid\}|\{os\.getppid\(\)\})"
@@ -180,9 +179,12 @@ def _waits_for_failure(each: Traced) -> Iterator[Finding]:
     is_named_for_it = any(re.search("error|fail", path.stem) for _, _, path in each.scripts)
     reads_result = any(map(trace.mentions, _RESULT_FIELDS))
     seeks_it = reads_result and any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts)
-    if seeks_it or (is_named_for_it and (reads_result or hook.matcher == "Bash")):
+    is_clear = seeks_it or (is_named_for_it and (reads_result or hook.matcher == "Bash"))
+    # It may only want to be sure of a success.
+    if is_clear or (reads_result and any(map(trace.mentions, ("FAILED", "error|fail")))):
         message = "This looks for a command's failure, but one that fails does not fire PostToolUse."
-        yield Finding(each.at(None), message, "Hook PostToolUseFailure, whose `error` holds the output.")
+        remedy = "Hook PostToolUseFailure, whose `error` holds the output."
+        yield Finding(each.at(None), message, remedy, severity="warning" if is_clear else "note")
 
 
 def _tests_in(source: ShellCode) -> Iterator[Simple | Compound]:
@@ -254,7 +256,9 @@ def _always_true(each: Traced) -> Iterator[Finding]:
     for source in (
         source for source in each.trace.shells if "| head" in source.text or "| tail" in source.text
     ):
-        for found in re.finditer(_PIPE_IN_A_TEST, source.text):
+        for found in chain(
+            *(re.finditer(pattern, source.text) for pattern in (_PIPE_IN_A_TEST, _PIPE_IN_A_CHAIN))
+        ):
             message = f"The exit code here is {found[2]}'s, whatever `{shortened(found[1], 30)}` does."
             remedy = "Capture the output first, or end the pipe with `grep -q .`."
             yield Finding(each.at(source.position_of(found.start(1))), message, remedy)

@@ -23,7 +23,7 @@ _NO_CHECKERS = {"git", "find", "curl", "cygpath", "osascript", "notify-send", "t
 _CHECK = (
     r"(?<![\w./|-])(pytest|jest|vitest|tsc|eslint|flake8|mypy|pyright|rspec|phpunit|clippy|vet"
     r"|rubocop|detekt|golangci-lint|shellcheck|[a-z]+lint|ktlint\w*|spotless\w+|compile([A-Z]\w+)?|assemble\w*"
-    r"|(lefthook|pre-commit) run|prek|test|lint|(--)?check|type-?check|build)(?![\w./|-])"
+    r"|(lefthook|pre-commit) run|prek|test|lint|verify|py_compile|(--)?check|type-?check|build)(?![\w./|-])"
 )
 
 

@@ -58,7 +58,8 @@ def _taken_for_the_root(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """As in `project_dir = event["cwd"]`, with nothing tried before it."""
     for read in (read for read in each.trace.reads if read.path == ("cwd",) and read.position):
         line = each.line_at(read.position)
-        if re.match(_ROOT_FROM_THE_EVENT, line) or _starts_project_paths(checkup, each, line):
+        comes_first = re.search(r"""["'.]cwd\W* (or|\|\||\?\?) .*CLAUDE_PROJECT_DIR""", line[:500])
+        if comes_first or re.match(_ROOT_FROM_THE_EVENT, line) or _starts_project_paths(checkup, each, line):
             message = "The event's cwd is taken for the project's root, but it follows Claude's `cd`."
             yield Finding(each.at(read.position), message, "Use $CLAUDE_PROJECT_DIR first.", severity="note")
 

@@ -67,7 +67,10 @@ def guard_cannot_block(checkup: Checkup) -> Iterator[Finding]:
 
 def _rated(each: Traced, refusal: Ending | Output, is_telling: object = True) -> Severity:
     """Behind a condition, we cannot tell that a refusal is ever reached."""
-    return error_if(is_telling and not refusal.arms and is_always_run(each, refusal.position))
+    follows_an_exit = isinstance(refusal, Output) and refusal.ways_out
+    return error_if(
+        is_telling and not refusal.arms and not follows_an_exit and is_always_run(each, refusal.position)
+    )
 
 
 def _wrong_event(each: Traced) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from hookctl.analysis.checks import EDITED
 from hookctl.analysis.trace import FieldPath
 from hookctl.claude.events import COMMON_INPUT, EVENTS
 from hookctl.claude.hooks import Hook
@@ -24,7 +25,7 @@ def spliced_input(checkup: Checkup) -> Iterator[Finding]:
         splices = (splice for splice in each.trace.splices if _is_free_text(each.hook, splice.field))
         if splice := next(splices, None):
             field, language = (
-                shortened(".".join(splice.field)),
+                shortened(".".join(splice.field[:2])),
                 _LANGUAGES.get(splice.language, splice.language),
             )
             message = f"{field} is pasted into {language} code, where a quote or `$` in it is taken as code."
@@ -90,6 +91,7 @@ def _is_free_text(hook: Hook, field: FieldPath) -> bool:
     is_chosen = field[0] in (*COMMON_INPUT, EVENTS[hook.event].matches) or field[-1].endswith("_id")
     return (
         not is_chosen
+        and EDITED not in field
         and field[0] not in ("stop_hook_active", "agent_transcript_path")
         and is_present(hook, field)
     )

@@ -57,7 +57,9 @@ def _misuses(checkup: Checkup, each: Traced) -> Iterator[Finding]:
                 each.at(source.position_of(found.start())), message, f"Write `export {found[1]}=...`."
             )
         for found, variable in counts_or_zero(source):
-            if re.search(f"echo .*{variable}", source.text) and not re.search(f"{variable} -", source.text):
+            if re.search(f'(echo |=").*{variable}', source.text) and not re.search(
+                f"{variable} -", source.text
+            ):
                 message = f"With no match, {found[1]} holds two lines of 0, and both are printed."
                 yield Finding(each.at(source.position_of(found.start())), message, "Write `|| true`.")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from hookctl.analysis.trace import Mention
 from hookctl.claude.events import EVENTS
@@ -9,7 +10,7 @@ from hookctl.claude.invocation import PLACEHOLDERS
 from hookctl.doctor.certainty import has_no_fallback
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
 from hookctl.doctor.rules.inputs import FROM_STDIN
-from hookctl.findings import Finding, error_if, listed
+from hookctl.findings import Finding, error_if, listed, shortened
 
 _VARIABLES = (*PLACEHOLDERS, "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CONFIG_DIR", "CLAUDE_ENV_FILE")
 # Scripts have settings of their own, so there only a name that sounds like a part of the event counts.
@@ -29,6 +30,7 @@ _INVENTED_IN_A_COMMAND = (
 # A user's own shell may well set one of these.
 _GUESSED_ROOT = r"(PROJECT|REPO|WORKSPACE)_(DIR|ROOT|PATH|FOLDER)|workspace(Folder|Root)"
 _PLACEHOLDER = r"\$\{tool_input\.[\w.]+\}|(?<!\$)\{\{ ?(tool|file|path|command|prompt)[\w.]* ?\}\}"
+_OF_POWERSHELL = r"(?<!\\)\$(\w+(?= ?=)|env:\w+|(_|input|true|false|null)\b)"
 _FOLDER = r"PROJ|REPO_|WORK|workspace|CWD|_DIR|ROOT"
 
 
@@ -38,7 +40,10 @@ def unknown_variable(checkup: Checkup) -> Iterator[Finding]:
         if "args" in each.hook.fields:
             mentions = [*(Mention(name, None) for name in re.findall(r"\$\{?(CLAUDE_\w+)", text)), *mentions]
         reported = set()
+        tested = {(name, position.file) for name, position, optional in mentions if position and optional}
         for variable in mentions:
+            if variable.position and (variable.text, variable.position.file) in tested:
+                variable = variable._replace(optional=True)
             if variable.text not in reported and (
                 problem := _misplaced(checkup, each, variable) or _unset(checkup, each, variable)
             ):
@@ -50,9 +55,23 @@ def unknown_variable(checkup: Checkup) -> Iterator[Finding]:
                 yield Finding(
                     each.at(variable.position), *problem, evidence=f"${variable.text}", severity=severity
                 )
+        if "args" not in each.hook.fields and ("powershell" in text or "pwsh" in text):
+            yield from islice(_meant_for_powershell(each), 1)
         if ("{{" in text or "{tool" in text) and (found := re.search(_PLACEHOLDER, text)):
             message = f"Claude Code does not fill in {found[0]} in a command."
             yield Finding(each.at(None), message, FROM_STDIN, severity=error_if(has_no_fallback(each)))
+
+
+def _meant_for_powershell(each: Traced) -> Iterator[Finding]:
+    """Its code is in double quotes, so the shell that starts it gets to each `$` first."""
+    for step in (step for step in each.trace.steps if not step.position and each.trace.shells):
+        for word in step.command.arguments if step.command.name in ("powershell", "pwsh") else ():
+            if word.written.startswith('"') and (found := re.search(_OF_POWERSHELL, word.written)):
+                message = (
+                    f"The shell fills in {shortened(found[0])} before PowerShell sees it, so the code breaks."
+                )
+                remedy = 'Give the handler "shell": "powershell", or move the code into a file.'
+                yield Finding(each.at(None), message, remedy, evidence=found[0], severity="warning")
 
 
 def _misplaced(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding | None:

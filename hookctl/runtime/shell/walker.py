@@ -270,9 +270,12 @@ class _Walker(FlowWalker):
             return here, here
         self.called.add(command.name)
         body, source, defined = self.functions[command.words[0]]
-        outer = self.variables.get("@") or []
+        outer, own_file = self.variables.get("@") or [], self.variables.get("0") or []
         self.variables.set("@", list(command.arguments))
+        if defined.script_file and "BASH_SOURCE" in source[body.start : body.end]:
+            self.variables.set("0", [Arg(defined.script_file)])
         inside = context.but(parent=command, start=defined.start, script_file=defined.script_file)
         after = union(*self.in_source(body, source, here, inside))
         self.variables.set("@", outer)
+        self.variables.set("0", own_file)
         return after or here, after or here

@@ -79,6 +79,39 @@ pair(
     "%s",
     "%h",
 )
+PAIRS.append(("dead-permission", rules(deny=r"Read(.*\.pem$)"), rules(deny="Read(**/*.pem)")))
+DOMAINS = {"allowedDomains": ["example.com"]}
+PAIRS.append(("unknown-field", *({PROJECT: {"sandbox": each}} for each in (DOMAINS, {"network": DOMAINS}))))
+inline(
+    "unknown-variable",
+    "Stop",
+    "pwsh -Command <>",
+    '"$p = 1; $p"',
+    "'$p = 1; $p'",
+    {"bin/pwsh": "#!/bin/sh\n"},
+)
+pair("dead-test", "SessionStart", "sh", "make build 2>&1<> && echo Built || echo Failed", " | tail -5", "")
+pair(
+    "guard-cannot-block",
+    BASH,
+    "sh",
+    COMMAND + """[[ $c == *helm* ]] && echo '{"decision": "block", "reason": "It fits helm<>"}'\nexit 0""",
+    r"\s",
+    "",
+)
+pair(
+    "relative-match",
+    EDITED,
+    "sh",
+    PATH + "if [ -d /app ]; then r=<>; else r=$f; fi\nif [[ $r == src/* ]]; then date >/dev/null; fi",
+    "$f",
+    "${f#/app/}",
+)
+LIBRARY = {
+    "project/lib/a.sh": 'go() { "$(dirname "${BASH_SOURCE[0]}")"/$1; }\n',
+    "project/lib/b.sh": "#!/bin/sh\n",
+}
+pair("missing-script", "Stop", "sh", '. "$CLAUDE_PROJECT_DIR"/lib/a.sh\ngo <>', "c.sh", "b.sh", LIBRARY)
 ALLOW = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'
 pair("approves-the-rest", BASH, "sh", COMMAND + f"case $c in ls<>) echo '{ALLOW}';; esac", "*", "")
 
