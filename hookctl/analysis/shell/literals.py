@@ -1,6 +1,7 @@
 """The texts that a word may stand for, by what is written out in its script. Order is not considered."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeGuard
@@ -13,55 +14,51 @@ _QUOTED = r"""'[^']*'|"[^"]*\""""
 
 def spellings(word: Word, script: Script) -> list[str]:
     """One for each value of its only variable, such as that of a loop over a list of patterns."""
-    variables = [part for part in word.parts if not isinstance(part, Text)]
-    if not variables:
-        return [word.literal or ""]
-    variable = variables[0]
-    if len(variables) > 1 or not isinstance(variable, Variable) or variable.operator not in ("", "//"):
-        return []
-    return [
-        "".join(part.text if isinstance(part, Text) else value for part in word.parts)
-        for value in values_of(variable.name, script)
-    ]
+    variable = _only_variable(word)
+    if variable is None or variable.operator not in ("", "//"):
+        return [] if word.literal is None else [word.literal]
+    return [_filled(word, value) for value in values_of(variable, script)]
 
 
 def all_spellings(word: Word, script: Script, plain: Callable[[str], str] = str) -> list[str]:
     """The same, but nothing unless the list is whole. What is in quotes goes through `plain`."""
-    variables = [part for part in word.parts if not isinstance(part, Text)]
-    values = [""]
-    if variables:
-        variable = variables[0]
-        if variables[1:] or not isinstance(variable, Variable) or variable.operator or variable.index:
-            return []
-        values = _all_values(variable, script)
-    return [
-        "".join((plain if part.quote else str)(getattr(part, "text", value)) for part in word.parts)
-        for value in values
-    ]
+    variable = _only_variable(word)
+    if variable is None or variable.operator or variable.index:
+        return [] if word.literal is None else [_filled(word, "", plain)]
+    texts = _texts_given(variable, script)
+    is_ambiguous = not _loop_of(variable, script) and len(texts) > 1
+    if is_ambiguous or None in texts or len(texts) > _MAX_VALUES:
+        return []
+    return [_filled(word, text or "", plain) for text in texts]
 
 
-def _all_values(variable: Variable, script: Script) -> list[str]:
-    """Those of the loop around it, or else the only one that it is ever given."""
-    given = _given(script)
-    loops = (node for node in _loops(script) if node.start < variable.start < node.end)
-    words = next((loop.words for loop in loops if loop.name == variable.name), None)
-    if words is None:
-        words = given.get(variable.name, [])
-        words = words if len(words) == 1 else []
+def values_of(variable: Variable, script: Script) -> list[str]:
+    return [text for text in _texts_given(variable, script) if text][:_MAX_VALUES]
+
+
+def _only_variable(word: Word) -> Variable | None:
+    others = [part for part in word.parts if not isinstance(part, Text)]
+    return others[0] if len(others) == 1 and isinstance(others[0], Variable) else None
+
+
+def _filled(word: Word, value: str, plain: Callable[[str], str] = str) -> str:
+    return "".join((plain if part.quote else str)(getattr(part, "text", value)) for part in word.parts)
+
+
+def _texts_given(variable: Variable, script: Script) -> list[str | None]:
+    """The items of the loop around it, or else all that it is ever given. None is for an unknown one."""
+    given, loop = _given(script), _loop_of(variable, script)
     texts = []
-    for word in words:
+    for word in (loop.words if loop else given.get(variable.name, []))[: _MAX_VALUES + 1]:
         array = next((part.name for part in word.parts if _is_whole_array(part)), "")
-        texts += [item.literal for item in given.get(array, [word])]
-    return [] if None in texts or len(texts) > _MAX_VALUES else [text or "" for text in texts]
+        texts += [item.literal for item in given.get(array, [word])[: _MAX_VALUES + 1]]
+    return texts
 
 
-def values_of(name: str, script: Script) -> list[str]:
-    """Those that it is given, and the items of an array that it is given."""
-    given = _given(script)
-    words = given.get(name, [])
-    arrays = (part.name for word in words for part in word.parts if _is_whole_array(part))
-    items = (word for array in arrays for word in given.get(array, ()))
-    return [word.literal for word in (*words, *items) if word.literal][:_MAX_VALUES]
+def _loop_of(variable: Variable, script: Script) -> Compound | None:
+    loops = _loops(script).get(variable.name, [])
+    index = bisect(loops, variable.start, key=lambda loop: loop.start) - 1
+    return loops[index] if index >= 0 and variable.start < loops[index].end else None
 
 
 def whole_regex(first: Word, text: str) -> str:
@@ -89,8 +86,13 @@ def _is_whole_array(part: object) -> TypeGuard[Variable]:
 
 
 @lru_cache(maxsize=16)
-def _loops(script: Script) -> list[Compound]:
-    return [node for node in nodes(script) if isinstance(node, Compound) and node.keyword == "for"]
+def _loops(script: Script) -> dict[str, list[Compound]]:
+    """By their variables, in the script's order."""
+    loops: dict[str, list[Compound]] = {}
+    for node in nodes(script):
+        if isinstance(node, Compound) and node.keyword == "for":
+            loops.setdefault(node.name, []).append(node)
+    return loops
 
 
 @lru_cache(maxsize=16)

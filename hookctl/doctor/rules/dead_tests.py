@@ -229,7 +229,7 @@ def _quoted_pattern(word: Word, source: ShellCode) -> str | None:
             is_also_bare = re.search(
                 rf"""(==?|=~) [^"\s]*\$\{{?{part.name}\b|grep .*\$\{{?{part.name}\b""", source.text
             )
-            values = [] if is_also_bare else values_of(part.name, source.script)
+            values = [] if is_also_bare else values_of(part, source.script)
             return next((value for value in values if re.search(_LOOKS_LIKE_A_PATTERN, value)), None)
     return None
 
