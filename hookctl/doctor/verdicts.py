@@ -65,7 +65,8 @@ def is_refusal(answer: Json) -> bool:
 
 def is_approval(answer: Json) -> bool:
     specific = as_object(answer.get("hookSpecificOutput"))
-    return answer.get("decision") == "approve" or specific.get("permissionDecision") == "allow"
+    words = specific.get("permissionDecision"), as_object(specific.get("decision")).get("behavior")
+    return answer.get("decision") == "approve" or "allow" in words
 
 
 def _refuses(word: Any) -> bool:

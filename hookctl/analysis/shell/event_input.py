@@ -173,6 +173,9 @@ class EventInput:
             return base_name(field)
         return field if _is_plain(variable) else None
 
+    def holds_field(self, name: str) -> bool:
+        return name in self._fields
+
     def field_fed_to(self, command: Command) -> FieldPath | None:
         """The field that is on a command's stdin, through a pipe or `<<<`."""
         redirects = getattr(command.node, "redirects", ())
@@ -233,7 +236,7 @@ class EventInput:
             return
         bodies = [redirect.body for redirect in node.redirects if redirect.body]
         for word in (*node.words[1:], *bodies):
-            fields = (field for field in self._fields_within(word) if not _is_path(field))
+            fields = (field for field in self._fields_within(word) if not _is_path(field[:2]))
             yield from (Splice(field, "json", position) for field in fields)
 
     def _splitters(self, command: Command) -> Iterator[str]:

@@ -16,6 +16,7 @@ _CHANGES_IT = (
     r"relpath|relative|name\(|\.name|split|prefix|dumps|stringify|len\(|slice|\[\w*:|quote|sub\(|re\."
 )
 _OTHER_REPLACEMENT = r"""replace(All)?\((?!['"/]\\)"""  # Than that of Windows' backslashes.
+_TURN_SLASHES = (r"s|\\|/|g", r"s#\\#/#g", r"s/\\/\//g")
 _TIDYING = r"s/(\^(\[\[:space:]]|\\s| )[*+]/|(\[\[:space:]]|\\s| )[*+]\$/)/g?"
 _SUBSTITUTION = r"s/((?:[^/\\]|\\.)++)/(?:[^/\\]|\\.)*+/g?"
 _CUTTERS = ("grep", "egrep", "sed", "cut", "head", "awk", "tr")
@@ -35,7 +36,8 @@ def only_tidies(command: Command) -> bool:
     """Whether a filter changes no more than case, white space or Windows' backslashes."""
     last = "".join(command.arguments[-1:])
     if command.name == "sed":
-        return all(re.fullmatch(_TIDYING, step.strip()) for step in last.split(";"))
+        steps = (step.strip() for step in last.split(";"))
+        return all(step in _TURN_SLASHES or re.fullmatch(_TIDYING, step) for step in steps)
     return command.name == "tr" and last in ("/", "[:lower:]", "a-z", " ") and "-d" not in command.arguments
 
 

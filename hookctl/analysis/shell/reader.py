@@ -20,7 +20,7 @@ from hookctl.claude.invocation import Code, code_of
 from hookctl.files.document import Position
 from hookctl.runtime import shell
 from hookctl.runtime.shell import UNKNOWN, Command, Compound, Pipeline, Script, Simple, Substitution
-from hookctl.runtime.shell.syntax import Statement, Variable, Word
+from hookctl.runtime.shell.syntax import Arithmetic, Statement, Variable, Word
 
 
 class _Frame(NamedTuple):
@@ -174,6 +174,8 @@ class _ShellReader:
                     self._subshell(
                         part.body, frame._replace(streams=frame.streams._replace(out=""), fate="judged")
                     )
+                elif isinstance(part, Arithmetic):
+                    self._words([part.expression], frame, optional)
                 elif isinstance(part, Variable):
                     self._variable(part, word, frame, optional or part.operator[-1:] in ("-", "=", "+"))
                     if part.argument:

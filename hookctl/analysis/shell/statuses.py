@@ -107,6 +107,8 @@ class Statuses:
             self.last = self._expression([_as_token(word) for word in words], source, is_plain=True)
         elif command.name in ("true", ":", "false", "echo", "printf"):
             self.last = command.name != "false"
+        elif not command.words and any(self._input.holds_field(each.name) for each in node.assignments):
+            self.last = True  # A real event can be parsed.
 
     def _note_flags(self, node: Simple) -> None:
         for assignment in node.assignments:

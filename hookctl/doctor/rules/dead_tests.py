@@ -12,7 +12,7 @@ from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
-from hookctl.doctor.rules.exit_codes import lost_to_a_pipe
+from hookctl.doctor.rules.exit_codes import is_a_check, lost_to_a_pipe
 from hookctl.doctor.rules.tried_guards import tests_that_always_hold
 from hookctl.files.document import Position
 from hookctl.findings import Finding, listed, shortened
@@ -36,7 +36,9 @@ _RESULT_FIELDS = ("tool_response", "tool_result", "tool_output", "TOOL_OUTPUT") 
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
 _PIPE_IN_A_TEST = r"(?m)^[ \t]*(?:el)?if (?:! )?(\w[^\n;|]*?) \| (head|tail)[ \w-]*(>[ \w/&>]*)?(;|$)"
-_PIPE_IN_A_CHAIN = r"\b(\w(?:[^\n;|&]|&1){1,200}) \| (head|tail)[ \w-]* && echo [^\n;|]*\|\| (echo|exit)"
+_PIPE_IN_A_CHAIN = (
+    r"\b(\w(?:[^\n;|&]|&1){1,200}) \| (head|tail)[ \w-]*( && echo [^\n;|]*| )\|\| (echo|exit|\{)"
+)
 _FILE_BY_PARENT = (
     r"(?m)^(?![^\n]*(?i:session_?id)|\s*(#|//))[^\n]{0,200}[\w}][-_.]"
     r"(\$\{?PPID\b|\$\{process\.ppid\}|\{os\.getppid\(\)\})"
@@ -256,9 +258,8 @@ def _always_true(each: Traced) -> Iterator[Finding]:
     for source in (
         source for source in each.trace.shells if "| head" in source.text or "| tail" in source.text
     ):
-        for found in chain(
-            *(re.finditer(pattern, source.text) for pattern in (_PIPE_IN_A_TEST, _PIPE_IN_A_CHAIN))
-        ):
+        checks = (found for found in re.finditer(_PIPE_IN_A_CHAIN, source.text) if is_a_check(found[1]))
+        for found in chain(re.finditer(_PIPE_IN_A_TEST, source.text), checks):
             message = f"The exit code here is {found[2]}'s, whatever `{shortened(found[1], 30)}` does."
             remedy = "Capture the output first, or end the pipe with `grep -q .`."
             yield Finding(each.at(source.position_of(found.start(1))), message, remedy)

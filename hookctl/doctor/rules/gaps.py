@@ -40,12 +40,16 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
             yield from islice(_first_line_only(each), 1)
         if EVENTS[each.hook.event].loops:
             yield from islice(chain(_misses_new_files(each), _misses_new_folders(each)), 1)
+        if each.hook.event == "PreToolUse" and "NotebookEdit" in str(each.hook.matcher):
+            yield from islice(_misses_notebooks(each), 1)
     yield from _half_the_edits(checkup)
 
 
 def approves_the_rest(checkup: Checkup) -> Iterator[Finding]:
     message = "This guard approves each call that it does not refuse, so you are no longer asked about those."
     for each in checkup.traced:
+        if each.hook.event == "PermissionRequest":
+            yield from islice(approved_too_much(each), 1)
         if each.hook.event != "PreToolUse":
             continue
         approvals = [output for output in json_outputs(each.trace) if is_approval(output.answer)]
@@ -72,6 +76,13 @@ def _first_line_only(each: Traced) -> Iterator[Finding]:
         if found and can_block(each.trace):
             message = "`read` takes one line, so the rest of a longer command is not looked at."
             yield Finding(each.at(source.position_of(found.start())), message, "Write `command=$(jq ...)`.")
+
+
+def _misses_notebooks(each: Traced) -> Iterator[Finding]:
+    if can_block(each.trace) and not each.trace.incomplete and not each.trace.mentions("notebook"):
+        for read in (read for read in each.trace.reads if read.path == ("tool_input", "file_path")):
+            message = "The matcher names NotebookEdit, whose calls have no file_path, so they get past this."
+            yield Finding(each.at(read.position), message, "Read tool_input.notebook_path too.")
 
 
 def _before_staging(each: Traced) -> Iterator[Finding]:

@@ -139,9 +139,10 @@ def _wrong_code(each: Traced) -> Iterator[Finding]:
         return
     may_block = can_block(trace) or trace.incomplete or trace.mentions("ermissionDecision")
     only_way = is_gate(hook.event) and not may_block
+    has_a_2 = any(ending.code == 2 for ending in trace.endings)  # As in a program that it starts.
     fails_closed = hook.fields.get("onFailure") == "block"
     for ending in trace.endings:
-        wrong = ending.code == 0 or (ending.code not in (None, 2) and not fails_closed)
+        wrong = not has_a_2 if ending.code == 0 else ending.code not in (None, 2) and not fails_closed
         if not wrong or ending.fate != "kept" or not _meant_to_block(ending, only_way):
             continue
         message = f"This exits with {ending.code} to refuse, but only 2 blocks: Claude Code carries on."

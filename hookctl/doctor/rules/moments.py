@@ -24,7 +24,7 @@ _NAMED_FOR = (
     (
         "compact",
         r"(post|after)[-_]compact",
-        ("PostToolUse", "Stop"),
+        ("PostToolUse", "Stop", "PreCompact"),
         "SessionStart, with the matcher compact",
     ),
     ("compact", r"(pre|before)[-_]compact", ("PreToolUse", "Stop"), "PreCompact"),
@@ -55,7 +55,7 @@ def _misplaced(each: Traced) -> Iterator[Finding]:
         if (
             hook.event in wrong
             and word in hook.text
-            and (found := re.search(rf"[\s/]({pattern})\b(?![-/])", hook.text))
+            and (found := re.search(rf"[\s/]({pattern})\b(?!/)", hook.text))
         ):
             name = found[1]
             message = f"{name} sounds like work for {right}, but it runs on each {hook.event}."

@@ -173,8 +173,8 @@ def bypassable_deny(checkup: Checkup) -> Iterator[Finding]:
 
 def _bypassable_command(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:
     words = (prefix_of(rule.pattern) or rule.pattern.rstrip("* ")).split()
-    if re.fullmatch(r"[\w ]*\* --?\w[\w-]*", rule.pattern):
-        yield from _only_at_the_end(checkup, rule)
+    if re.fullmatch(r"[\w -]*\* [\w ]*(--\w[\w-]*|-f)( \*)?", rule.pattern):
+        yield from _only_in_one_place(checkup, rule)
     if not words or not all(re.fullmatch(r"[\w./~:=-]+", word) for word in words):
         return
     guard = _GUARD_OF_PROGRAM.get(words[0])
@@ -191,13 +191,16 @@ def _bypassable_command(checkup: Checkup, rule: PermissionRule) -> Iterator[Find
             return
 
 
-def _only_at_the_end(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:
-    option = rule.pattern.rpartition(" ")[2]
-    command = f"{rule.pattern.replace('*', 'x')} y"
+def _only_in_one_place(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:
+    """After another wildcard, a closing ` *` needs a word; and without one, none may follow."""
+    start = rule.pattern.removesuffix(" *")
+    needs_more = start != rule.pattern
+    command = start.replace("*", "x") + ("" if needs_more else " y")
     if checkup.permissions.ruling(command).decision != "deny":
-        name = shortened(rule.text)
-        message = f"{name} matches only if {option} is the last word."
-        yield Finding(rule_position(rule), message, "Add a rule with * after it.", evidence=name)
+        name, option = shortened(rule.text), start.rpartition(" ")[2]
+        message = f"{name} matches only if {option} is {'not ' * needs_more}the last word."
+        remedy = "Have one rule that ends with it, and one with * after it."
+        yield Finding(rule_position(rule), message, remedy, evidence=name)
 
 
 def _respellings(words: list[str], open_ended: bool) -> Iterator[str]:

@@ -176,4 +176,5 @@ def _when_refused(each: Traced) -> Check:
         for ending in trace.endings
         if (ending.code, ending.fate) == (None, "kept")
     )
-    return any_of(*answers, *exits, *unread)
+    # One that does not look at the call, as when jq is absent, says nothing about its patterns.
+    return any_of(*filter(depends_on_event, (*answers, *exits, *unread)))

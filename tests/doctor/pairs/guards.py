@@ -112,6 +112,29 @@ LIBRARY = {
     "project/lib/b.sh": "#!/bin/sh\n",
 }
 pair("missing-script", "Stop", "sh", '. "$CLAUDE_PROJECT_DIR"/lib/a.sh\ngo <>', "c.sh", "b.sh", LIBRARY)
+PAIRS.append(
+    ("bypassable-deny", rules(deny="Bash(* --hard *)"), rules(deny="Bash(* --hard) , Bash(* --hard *)"))
+)
+pair("guard-gap", SHELLS, "sh", "command -v jq >/dev/null || " + REFUSE + "\n" + GREPS, "^gh pr", "gh pr")
+pair(
+    "guard-gap",
+    "PreToolUse:Edit|Write|NotebookEdit",
+    "sh",
+    "f=$(jq -r '.tool_input.file_path<>')\n[[ $f == */data/* ]] && " + REFUSE + "\nexit 0",
+    "",
+    " // .tool_input.notebook_path",
+)
+pair("linux-only", "Stop", "sh", "age=$(( 1 + $(<>) ))", "stat -c %Y /tmp", "date +%s")
+pair("dead-test", "SessionStart", "sh", "make build 2>&1<> || { echo Failed; }", " | head -9", "")
+GRANT = '{"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}'
+pair(
+    "approves-the-rest",
+    "PermissionRequest",
+    "sh",
+    COMMAND + f"case $c in ls<>) echo '{GRANT}';; esac",
+    "*",
+    "",
+)
 ALLOW = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "allow"}}'
 pair("approves-the-rest", BASH, "sh", COMMAND + f"case $c in ls<>) echo '{ALLOW}';; esac", "*", "")
 
