@@ -96,7 +96,7 @@ def settings_files(site: Site) -> list[tuple[str, Path]]:
     if not site.is_config(folder):
         files.append(("project", folder / "settings.json"))
     files.append(("local", folder / "settings.local.json"))
-    if site.local_root not in (site.start, site.home and site.tree.resolve(site.home)):
+    if site.local_root != site.start and site.local_root != (site.home and site.tree.resolve(site.home)):
         files.append(("local", site.local_root / ".claude/settings.local.json"))
     if site.managed:
         drop_ins = site.managed / "managed-settings.d"

@@ -18,7 +18,7 @@ from hookctl.analysis.origins import (
     origin,
     union,
 )
-from hookctl.analysis.shell import embedded, known, tasks
+from hookctl.analysis.shell import known
 from hookctl.analysis.shell.files import change_files, files_read
 from hookctl.analysis.shell.streams import note_output
 from hookctl.analysis.shell.transfers import NetworkUse, network_use_of
@@ -211,6 +211,8 @@ class CommandReader:
             tracer.environment = outer._replace(variables={**outer.variables, **inherited})
         tracer.follow_command(command, code, caller)
         if tracer.analysis.exhaustive:
+            from hookctl.analysis.shell import embedded, tasks  # Only audit goes this far.
+
             tasks.follow_tasks(tracer, command, caller)
             for line in embedded.lines_in(command):
                 tracer.follow_line(line, command.folder, caller, lenient=True)

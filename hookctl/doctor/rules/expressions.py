@@ -19,6 +19,7 @@ _CUTS_AT_A_QUOTE = r'"(command|prompt|content|new_string)".*"(\\K|\(|\\\()?\[\^"
 _PERL_GROUP = r"\(\?(<?[!=]|:|i\))"
 # What was meant for a shell's pipe, as in `curl.*|.*sh`.
 _PIPE_TO_A_SHELL = r"(curl|wget)[^|]*(\.[*+]| |\\s[*+]?)\|(\.\*| \*?|\\s[*+]?)(ba)?sh\b"
+_ESCAPED_BARS = r"[\w .=:-]*\w(\\\|(?!(ba)?sh\b)\w[\w .=:-]*)+"
 _EMPTY_GROUP = r"(?<!\\)\(\)(\\s\*| )?\\?\{"
 _EDGE_BEFORE_A_SIGN = r"(^|[|( ]|\\s[*+]?|\.[*+])\\b(?P<sign>-[\w-]+|>+|\\\.(env|git|ssh|aws))"
 _EDGE_AFTER_A_SIGN = r"(\\s[*+]?| )(?P<sign>\\?/|\\\.|~|\\\*|--)\\b($|[|)])"
@@ -121,7 +122,7 @@ def _basic_problem(pattern: str) -> UnplacedFinding | None:
 
 def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
     plain, shown = re.sub(rf"\\.|{BRACKETS}", "_", pattern), shortened(pattern, 40)
-    if group := re.search(_PERL_GROUP, plain):
+    if "(?" in plain and (group := re.search(_PERL_GROUP, plain)):
         problem = f"{reader} has no {group[0]}, so {shown} misses what it is meant to match."
         return UnplacedFinding(
             problem, "Use plain groups, -i to ignore case, and a second test for an exception."
@@ -129,13 +130,13 @@ def _extended_problem(reader: str, pattern: str) -> UnplacedFinding | None:
     if plain.count("(") > plain.count(")"):
         problem = f"{shown} has a ( that is not closed, so {reader} fails and never matches."
         return UnplacedFinding(problem, r"Write \( for a plain bracket.")
-    if re.fullmatch(r"[\w .=:-]*\w(\\\|\w[\w .=:-]*)+", pattern):
+    if r"\|" in pattern and re.fullmatch(_ESCAPED_BARS, pattern):
         problem = rf"To {reader}, \| is a plain bar, so {shown} has no alternatives."
         return UnplacedFinding(problem, "Write | without the backslash.")
     if r"\>" in pattern and re.search(r"(^|[|( ])\\>", pattern):
         problem = rf"{reader} reads \> as the end of a word, so {shown} does not look for a redirection."
         return UnplacedFinding(problem, "Write a plain >.")
-    if (flag := re.search(r"(--\w+)\[\^-](?=[|)]|$)", pattern)) and "$" not in pattern:
+    if "[^-]" in pattern and "$" not in pattern and (flag := re.search(r"(--\w+)\[\^-](?=[|)]|$)", pattern)):
         problem = f"{flag[0]} needs one more character, so {reader} misses {flag[1]} at the end of a line."
         return UnplacedFinding(problem, f"Write {flag[1]}([^-]|$).")
     return _operator_problem(pattern)
@@ -147,10 +148,10 @@ def _operator_problem(pattern: str) -> UnplacedFinding | None:
     if "()" in pattern and re.search(_EMPTY_GROUP, pattern) and not re.search(r"(?<!\\)\|", pattern):
         problem = f"The () in {shown} is an empty group, so it never matches the brackets."
         return UnplacedFinding(problem, r"Write \(\) \{ for plain ones.")
-    if re.fullmatch(r"rm -rf /\*", pattern):
+    if pattern == "rm -rf /*":
         problem = f'In {shown} the /* means "any number of slashes", so it fits every rm -rf.'
         return UnplacedFinding(problem, r"Write /\* for a plain star.")
-    if "sh" in pattern and re.search(_PIPE_TO_A_SHELL, pattern):
+    if "sh" in pattern and "|" in pattern and re.search(_PIPE_TO_A_SHELL, pattern):
         problem = f'The | in {shown} means "or", so each half matches on its own.'
         return UnplacedFinding(problem, r"Write \| for a pipe.")
     return None

@@ -154,8 +154,9 @@ def _tried(checkup: Checkup, tool: str) -> list[_Tried]:
     guards = []
     for each in (each for each in checkup.traced if EVENTS[each.hook.event].is_guard):
         is_meant = fires_on(each.hook, tool) or str(each.hook.matcher).startswith(f"{tool}(")
-        check = is_meant and not each.hook.fields.get("if") and _when_refused(each)
-        if depends_on_event(check):
+        check = _when_refused(each) if is_meant and not each.hook.fields.get("if") else False
+        fields = {step for test in tests_in(check) for step in test.field}
+        if fields & {"command" if tool == "Bash" else "file_path", *WHOLE_EVENT}:
             trial = Trial(each.hook.event, tool, _texts_for(tool))
             guards.append(_Tried(each, trial, check, trial.outcome(check)))
     return guards
