@@ -10,6 +10,7 @@ from hookctl.doctor.checkup import Checkup
 from hookctl.doctor.computer import Computer
 from hookctl.doctor.registry import RULES
 from hookctl.errors import suggest
+from hookctl.files.tree import Remembering
 from hookctl.findings import RANK, Finding, FixScript, Restore, Rewrite, shortened
 from hookctl.install.health import records_of
 from hookctl.install.inventory import inventory
@@ -29,6 +30,7 @@ class Diagnosis(NamedTuple):
 
 def examine(site: Site, computer: Computer | None = None, scope: str | None = None) -> Diagnosis:
     """With a `scope`, all is examined but only the findings in that scope's files are kept."""
+    site = site._replace(tree=Remembering(site.tree))
     checkup = Checkup(inventory(site), computer or Computer(site))
     records = [(target.scope, record) for target, record in records_of(site)]
     found = [_within_reach(checkup, finding) for finding in _run(checkup, _RULE_IDS)]

@@ -77,9 +77,7 @@ class Git(NamedTuple):
         process = self.start(*args, errors=subprocess.PIPE)
         output, errors = bytearray(), bytearray()
         workers = [
-            threading.Thread(
-                None, _collect, args=(process, process.stdout, output, MAX_OUTPUT_BYTES), daemon=True
-            ),
+            threading.Thread(None, _collect_output, args=(process, process.stdout, output), daemon=True),
             threading.Thread(
                 None, _collect, args=(process, process.stderr, errors, _MAX_ERROR_BYTES), daemon=True
             ),
@@ -88,7 +86,7 @@ class Git(NamedTuple):
         try:
             for worker in workers:
                 worker.start()
-            _wait(process, workers[0], seconds, reason_to_stop)
+            _wait(workers[0], seconds, reason_to_stop)
         finally:
             stop(process, workers)
         if len(output) > MAX_OUTPUT_BYTES:
@@ -115,22 +113,15 @@ def stop_all() -> None:
     _interrupted.set()
 
 
-def _wait(
-    process: "subprocess.Popen[bytes]",
-    reader: threading.Thread,
-    seconds: float,
-    reason_to_stop: Callable[[], str],
-) -> None:
+def _wait(reader: threading.Thread, seconds: float, reason_to_stop: Callable[[], str]) -> None:
     deadline = monotonic() + seconds
     while True:
         reader.join(0.05)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0 if reader.is_alive() else 0.05)
         if _interrupted.is_set():
             raise GitFailed("interrupted")
         if reason := reason_to_stop():
             raise GitFailed(reason)
-        if process.returncode is not None and not reader.is_alive():
+        if not reader.is_alive():
             return
         if monotonic() > deadline:
             raise GitFailed(f"git did not finish within {seconds:g} seconds")
@@ -147,6 +138,12 @@ def _collect(process: "subprocess.Popen[bytes]", pipe: IO[bytes], into: bytearra
         into += chunk
     if len(into) > limit:
         _kill(process)
+
+
+def _collect_output(process: "subprocess.Popen[bytes]", pipe: IO[bytes], into: bytearray) -> None:
+    """Ends when git has. A wait with a timeout would poll, and lose a millisecond on each command."""
+    _collect(process, pipe, into, MAX_OUTPUT_BYTES)
+    process.wait()
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
 
@@ -63,3 +64,28 @@ class Disk:
 
 
 DISK = Disk()
+
+
+class Remembering:
+    """A tree that keeps its latest answers, for a job that asks much twice and changes nothing."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._read = lru_cache(tree.read)
+        self._names = lru_cache(tree.names)
+        self._resolve = lru_cache(tree.resolve)
+        self._tree = tree
+
+    def read(self, path: Path, limit: int) -> bytes | None:
+        return self._read(path, limit)
+
+    def names(self, folder: Path) -> list[str]:
+        return list(self._names(folder))
+
+    def is_dir(self, path: Path) -> bool:
+        return self._tree.is_dir(path)
+
+    def is_file(self, path: Path) -> bool:
+        return self._tree.is_file(path)
+
+    def resolve(self, path: Path) -> Path:
+        return self._resolve(path)
