@@ -205,6 +205,7 @@ class Trace:
         self.split_paths: list[Mention] = []  # A path from the event, without quotes.
         self.nested_paths: list[Mention] = []  # A path from the event, with a folder put before it.
         self.sought_paths: list[Mention] = []  # A command in whose output that path is looked for.
+        self.sought_keys: list[Mention] = []  # A key that grep looks for in the event's text.
         self.variables: list[Mention] = []  # Of the environment.
         self.arguments: list[Mention] = []  # Read by a script that is given none.
         self.terminals: list[Mention] = []

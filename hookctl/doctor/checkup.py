@@ -23,6 +23,7 @@ from hookctl.doctor.permission_lists import PermissionLists
 from hookctl.doctor.relocation import relocated
 from hookctl.doctor.repair import as_strict_json
 from hookctl.doctor.reshaping import command_joined, handler_as_meant, listed_hooks
+from hookctl.doctor.strays import Stray, hooks_only_in, stray_settings
 from hookctl.errors import closest
 from hookctl.files.document import MAX_BYTES, Position, read_json
 from hookctl.files.tree import Unreadable
@@ -82,7 +83,7 @@ class Checkup:
         off = {plugin.root for plugin in self.setup.plugins if plugin.off}
         return [
             hook
-            for hook in map(_as_meant, [*self.setup.hooks, *self._unloaded_hooks()])
+            for hook in map(_as_meant, [*self.setup.hooks, *self._unloaded_hooks(), *self._stray_hooks()])
             if hook.event in EVENTS and hook.status != "disabled" and hook.origin.root not in off
             if hook.status != "invalid" or _well_formed(hook)
         ]
@@ -103,6 +104,20 @@ class Checkup:
             found = layer.declarations if layer.document.path in unparsed else []
             hooks = hooks_of_layer(layer._replace(declarations=[*found, *listed_hooks(layer.written)]))
             yield from (hook.stopped("invalid", "file dropped") for hook in numbered(hooks))
+
+    @cached_property
+    def strays(self) -> list[Stray]:
+        return stray_settings(self.setup)
+
+    def _stray_hooks(self) -> Iterator[Hook]:
+        """Those of a file that is never read, as they will be in the settings. Not a plugin's source."""
+        for document, _ in self.strays:
+            if not document.error and "PLUGIN_ROOT" not in document.text:
+                scope = "project" if document.path.is_relative_to(self.site.start) else "user"
+                layer = Layer(scope, document, hooks_only_in(self.setup, document), [])
+                yield from (
+                    hook.stopped("invalid", "file unread") for hook in numbered(hooks_of_layer(layer))
+                )
 
     @cached_property
     def traced(self) -> list[Traced]:
@@ -179,7 +194,8 @@ class Checkup:
 
     @cached_property
     def env_examples(self) -> list[str]:
-        return sorted(self.top_names & {".env.example", ".env.sample", ".env.template"})
+        names = (name for name in self.top_names if name.startswith(".env."))
+        return sorted(name for name in names if name.endswith((".example", ".sample", ".template")))
 
     @cached_property
     def uses_worktrees(self) -> bool:

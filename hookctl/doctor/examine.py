@@ -43,7 +43,7 @@ def examine(site: Site, computer: Computer | None = None, scope: str | None = No
 def problems_of(setup: Setup) -> list[Finding]:
     """What keeps the setup's hooks from starting."""
     checkup = Checkup(setup, Computer(setup.site))
-    checkup.helpers = []
+    checkup.helpers, checkup.strays = [], []
     return _run(checkup, _ABOUT_HOOKS)
 
 

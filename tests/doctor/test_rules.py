@@ -8,7 +8,7 @@ import pytest
 
 from hookctl.doctor.registry import RULES
 from hookctl.findings import shortened
-from tests.doctor.building import findings
+from tests.doctor.building import findings, hook, raised
 from tests.doctor.mistakes import MISTAKES
 from tests.doctor.pairs import PAIRS
 from tests.doctor.scripts import SCRIPTS
@@ -72,3 +72,10 @@ def with_its_line(finding):
 @pytest.mark.parametrize(("rule", "files"), QUIET_CASES)
 def test_a_working_setup_gets_no_warning(box, rule, files):
     assert [f for f in findings(box, files) if f.severity != "note" or f.rule == rule] == []
+
+
+def test_a_hook_in_an_unread_file_is_looked_into_unless_it_is_a_plugin_s_or_a_copy(box):
+    stray = "project/.claude/hooks.json"
+    assert raised(box, hook("Stop", "exit 2", stray)) == {"unread-hooks", "silent-block", "stop-loop"}
+    assert raised(box, hook("Stop", '"${CLAUDE_PLUGIN_ROOT}"/check.sh', stray)) == {"unread-hooks"}
+    assert raised(box, {**hook("Stop", "true", stray), **hook("Stop", "true")}) == set()

@@ -52,6 +52,7 @@ def read_program(tracer: Tracer, code: Code, source: SourceCode, streams: Standa
 class _ProgramReader(Functions):
     def __init__(self, tracer: Tracer, code: Code, main: SourceCode, streams: StandardStreams) -> None:
         super().__init__(tracer, code, main, streams)
+        self._has_event = streams.has_event
         self._loaded: list[tuple[Module, list[ast.stmt]]] = []
         self._modules: dict[Path, Names] = {}
         if main.path:
@@ -116,7 +117,8 @@ class _ProgramReader(Functions):
             remembered[key] = _syntax_of(source.text, self.language)
         syntax: _Syntax = remembered[key]
         self.trace.texts.append(syntax.text)
-        self.trace.reads_stdin |= bool(re.search(_STDIN, syntax.text))
+        if source.path or self._has_event:  # Inline code is often there to parse what is piped to it.
+            self.trace.reads_stdin |= bool(re.search(_STDIN, syntax.text))
         if syntax.error is None:
             return syntax.body
         self.trace.incomplete = True

@@ -205,6 +205,8 @@ def _how_telling(value: Value) -> tuple[int, ...]:
 
 
 def _differ(value: Value, other: Value) -> bool:
+    if value.members and value.members is other.members:  # One object, before and after it grew.
+        return value.is_guess
     is_alike = (value.text, value.name) == (other.text, other.name) and value.function is other.function
     return value.is_guess or not is_alike or value.members is not other.members
 

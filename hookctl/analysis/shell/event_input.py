@@ -68,6 +68,9 @@ class EventInput:
             trace.reads_stdin |= not _ignores_stdin(command)
             if name == "jq":
                 trace.reads += [FieldRead(path, position) for path in _fields_read(command)]
+            elif name == "grep" and not _ignores_stdin(command):
+                keys = re.findall(r'^"(\w+)"', Options(command.arguments, GREP_VALUED).first)
+                trace.sought_keys += [Mention(key, position) for key in keys]
             elif name == "read":
                 self._events.update(command.arguments[-1:])
         elif name == "read" and command.arguments and (field := self._printed(command.stdin.commands)):

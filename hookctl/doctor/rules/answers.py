@@ -43,13 +43,16 @@ _BLOCKS = r"""decision\\?['"]: *\\?['"]block"""
 _OFF_STDOUT = ("cargo", "go", "swift", "gradlew", "gradle", "jest", "prettier", "black", "flutter", "dart")
 _WITH_AN_EFFECT = ("hookSpecificOutput", "systemMessage", "decision")
 _PROGRESS = r"(?i)\b(triggered|running|starting|started|checking)\b"
+_CHANGES_THE_INPUT = r"""tool_input(["']\])?(\.\w+|\[["']\w+["']\]) *[|+]?=[^=~]"""
+_ENCODES_A_NAME = r"(dumps?|stringify)\(\w+[,)]"
+_NEW_INPUT = r"(?i)((modified|new|updated)_?(tool_?)?|tool_?)input"
 _TERMINAL_CODE = r"(\a|\\a|\\007|\x1b\].*)\s*"
 
 
 def invalid_answer(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         yield from islice(chain(_misshapen(each), _spoiled(each), _after_a_check(each)), 1)
-        yield from islice(_drops_the_rest(each), 1)
+        yield from islice(chain(_drops_the_rest(each), _rewrites_in_vain(each)), 1)
 
 
 def _misshapen(each: Traced) -> Iterator[Finding]:
@@ -81,6 +84,25 @@ def _drops_the_rest(each: Traced) -> Iterator[Finding]:
             message = "updatedInput replaces all of the input, so timeout and run_in_background are lost."
             remedy = "Copy tool_input, and change its command."
             yield Finding(each.at(output.position), message, remedy, severity="note")
+
+
+def _rewrites_in_vain(each: Traced) -> Iterator[Finding]:
+    """People print the event back with a change, as a filter would, or invent a field for the new input."""
+    trace = each.trace
+    if each.hook.event != "PreToolUse" or trace.incomplete or trace.mentions("updatedInput"):
+        return
+    changes_it = any(re.search(_CHANGES_THE_INPUT, text) for text in trace.texts)
+    for output in (output for output in trace.outputs if output.stream == "stdout"):
+        is_the_event = (
+            changes_it
+            and not output.answer
+            and re.search(f"{_CHANGES_THE_INPUT}|{_ENCODES_A_NAME}", each.line_at(output.position)[:1000])
+        )
+        is_invented = any(re.fullmatch(_NEW_INPUT, key) for key in output.answer)
+        if (is_the_event or is_invented) and not is_for_another_reader(each, output):
+            message = "This prints a changed input, but only updatedInput rewrites a call: it runs as it was."
+            remedy = 'Put the whole new input in "updatedInput", in hookSpecificOutput.'
+            yield Finding(each.at(output.position), message, remedy)
 
 
 def _always_exits_2(trace: Trace, output: Output) -> bool:
@@ -136,7 +158,9 @@ def silent_block(checkup: Checkup) -> Iterator[Finding]:
         if not event.blocks or event.reason_to == "nobody":
             continue
         yield from islice(chain(_reason_misnamed(each), _swapped_redirections(each)), 1)
-        for ending in blocking_exits(each.trace):
+        # A hook that wakes Claude is heard on stdout, if stderr is empty.
+        rewakes = each.hook.fields.get("asyncRewake")
+        for ending in (ending for ending in blocking_exits(each.trace) if not (rewakes and ending.outputs)):
             # If its own branch says why, what some earlier program may have printed does not count.
             own = [output for output in ending.outputs if ending.arms and output.arms == ending.arms]
             says_why = any(is_prose(output) or output.answer for output in own)

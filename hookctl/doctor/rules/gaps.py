@@ -13,7 +13,7 @@ from hookctl.doctor.hook_facts import fires_on
 from hookctl.doctor.rules.tried_guards import approved_too_much, missed_commands
 from hookctl.doctor.verdicts import can_block, is_approval, json_outputs
 from hookctl.files.values import as_object
-from hookctl.findings import Finding, listed
+from hookctl.findings import Finding, listed, shortened
 
 _ASKS_FOR_THE_BRANCH = ("--show-current", "--abbrev-ref", "symbolic-ref")
 _USE_A_BRANCH_RULE = "Use `hookctl rule` with --branch, which finds the branch that a command would act on."
@@ -49,7 +49,7 @@ def approves_the_rest(checkup: Checkup) -> Iterator[Finding]:
     message = "This guard approves each call that it does not refuse, so you are no longer asked about those."
     for each in checkup.traced:
         if each.hook.event == "PermissionRequest":
-            yield from islice(approved_too_much(each), 1)
+            yield from islice(chain(approved_too_much(each), _overrules_asks(checkup, each)), 1)
         if each.hook.event != "PreToolUse":
             continue
         approvals = [output for output in json_outputs(each.trace) if is_approval(output.answer)]
@@ -59,6 +59,17 @@ def approves_the_rest(checkup: Checkup) -> Iterator[Finding]:
             yield Finding(each.at(by_default[0].position), message, remedy)
         elif fires_on(each.hook, "Bash", "Edit", "Write"):
             yield from islice(chain(_approved_in_passing(each, approvals), approved_too_much(each)), 1)
+
+
+def _overrules_asks(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """PermissionRequest fires for every prompt, not only for calls that no rule decides."""
+    approvals = (output for output in json_outputs(each.trace) if is_approval(output.answer))
+    for output in (output for output in approvals if not any(picks(output.arms, output.ways_out))):
+        for rule in checkup.permissions.rules:
+            if rule.decision == "ask" and fires_on(each.hook, rule.tool):
+                message = f"This also answers the prompts of ask rules, such as {shortened(rule.text)}."
+                remedy = "Print nothing for those calls, or deny them."
+                yield Finding(each.at(output.position), message, remedy)
 
 
 def _approved_in_passing(each: Traced, approvals: list[Output]) -> Iterator[Finding]:

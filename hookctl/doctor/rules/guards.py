@@ -53,6 +53,7 @@ _PRECONDITION = (
     r"|^not \w+$|\(!\w+\)|^.\w+. not in \w+$|tool_name\W* !="
     r"|^\s*(\w+=|cat |echo |printf |jq -r |read )(?!.*grep).*\|\|\s*$"
 )
+_STARTS = ("SessionStart", "Setup")
 _DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
 
 
@@ -87,7 +88,7 @@ def _wrong_event(each: Traced) -> Iterator[Finding]:
         )
         powerless = not EVENTS[event].blocks and event != "PermissionRequest"
         # With its text on stdout, the exit is not there to show that.
-        stops_the_start = event == "SessionStart" and {o.stream for o in ending.outputs} == {"stdout"}
+        stops_the_start = event in _STARTS and {o.stream for o in ending.outputs} == {"stdout"}
         if (too_late or powerless) and (stops_the_start or re.search(_REFUSING, ending.words)):
             effect = "the tool has already run" if too_late else "nothing can be blocked"
             message = f"This hook means to block, but on {event} {effect}."

@@ -41,6 +41,10 @@ _MEANT = {
     "tool": "tool_name",
     "cmd": "command",
 }
+_NOWHERE = (
+    *("tool", "tool_args", "parameters", "arguments", "tool_output", "tool_result"),
+    *("user_prompt", "user_message", "hook_event"),
+)
 
 
 def wrong_input_field(checkup: Checkup) -> Iterator[Finding]:
@@ -129,7 +133,22 @@ def _taken_for_the_transcript(each: Traced) -> Iterator[tuple[Position, Unplaced
         yield each.at(None), UnplacedFinding(problem, "Read them from the file at transcript_path.")
 
 
-_OTHER_MISREADS = (_taken_for_text, _unseen_edits, _taken_for_the_transcript, misread_transcript)
+def _sought_in_vain(each: Traced) -> Iterator[tuple[Position, UnplacedFinding]]:
+    """grep finds a key at any depth, so only a name that no event or tool has is sure to be absent."""
+    for key in (key for key in each.trace.sought_keys if key.text in _NOWHERE):
+        meant = _MEANT[key.text]
+        if is_present(each.hook, (meant,)) and not each.trace.mentions(f'"{meant}'):
+            problem = f"There is no {key.text} in {each.hook.event} events, so grep never finds it."
+            yield each.at(key.position), UnplacedFinding(problem, f"Read {meant}.")
+
+
+_OTHER_MISREADS = (
+    _taken_for_text,
+    _unseen_edits,
+    _sought_in_vain,
+    _taken_for_the_transcript,
+    misread_transcript,
+)
 
 
 def drained_input(checkup: Checkup) -> Iterator[Finding]:
@@ -288,9 +307,9 @@ def _is_one_of_several_names(each: Traced, read: FieldRead) -> bool:
 
 
 def _follows_a_real_field(each: Traced, read: FieldRead) -> bool:
-    """As in `event.tool_name || event.name`."""
+    """As in `event.tool_name || event.name`, or with jq's `//`."""
     before = each.line_at(read.position)[:1000].rpartition(read.path[-1])[0]
-    *tried, _ = re.split(r"\|\||\?\?| or ", re.split(r"[;=,]", before)[-1])
+    *tried, _ = re.split(r"\|\||\?\?| or |//", re.split(r"[;=,]", before)[-1])
     right = {other.path[-1] for other in each.trace.reads if is_present(each.hook, other.path)}
     return any(re.findall(r"\w+", f"_ {text}")[-1] in right for text in tried)
 

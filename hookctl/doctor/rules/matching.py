@@ -12,6 +12,7 @@ from hookctl.doctor.hook_facts import group_pointer
 from hookctl.errors import suggest
 from hookctl.findings import Finding, Replace, listed, shortened
 
+_NOT_OFFERED = {"Glob", "Grep"}
 _USE_IF = 'A matcher sees only the tool\'s name. Narrow the handler with `if`, as in "if": "{}".'
 
 
@@ -22,9 +23,16 @@ def dead_matcher(checkup: Checkup) -> Iterator[Finding]:
         event, matcher = hook.event, hook.matcher
         if matches_everything(event, matcher) or (matcher in RETIRED_TOOLS and (event, hook.text) in working):
             continue
+        pointer = (*group_pointer(hook), "matcher")
         if not (dead := dead_parts(event, matcher)):
+            if EVENTS[event].has_tool and set(matcher.split("|")) <= _NOT_OFFERED:
+                message = (
+                    f'"{matcher}" seldom fires: by default Claude has no such tool, and searches in Bash.'
+                )
+                remedy = "Match Bash too, or start Claude Code with --tools."
+                yield Finding(hook.origin.document.position(pointer), message, remedy, severity="note")
             continue
-        pointer, message = (*group_pointer(hook), "matcher"), _verdict(event, matcher, dead)
+        message = _verdict(event, matcher, dead)
         position = hook.origin.document.position(pointer)
         if fixed := _respelled(event, matcher):
             yield Finding(position, message, f'Write "{fixed}".', Replace(pointer, fixed))

@@ -1,11 +1,12 @@
 """Hooks that have a wrong idea of when they fire, or of how long what they leave behind lasts."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from hookctl.claude.matchers import matches_everything
+from hookctl.claude.matchers import matches, matches_everything
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import is_known
@@ -34,8 +35,11 @@ _NAMED_FOR = (
 def wrong_moment(checkup: Checkup) -> Iterator[Finding]:
     at_the_end = {hook.text for hook in checkup.hooks if hook.event == "SessionEnd"}
     uses = Counter(text for text, _ in {(hook.text, hook.event) for hook in checkup.hooks})
+    writes = (use for each in checkup.traced if each.hook.event == "PostToolUse" for use in each.trace.writes)
+    lists = {posixpath.basename(use.path) for use in writes if not use.replaces}
     for each in (each for each in checkup.traced if each.hook.text not in at_the_end):
         found = chain(_cleans_up_each_turn(each), _lasting_marker(checkup, each), _for_one_notice(each))
+        found = chain(found, _resets_on_compaction(each, lists))
         yield from islice(chain(found, _misplaced(each) if uses[each.hook.text] == 1 else ()), 1)
 
 
@@ -46,6 +50,20 @@ def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
         if re.search(_FOR_THE_END, path.stem):
             message = f"{shortened(path.name)} sounds like a session's end, but Stop fires after every reply."
             yield Finding(each.at(None), message, "Move it to SessionEnd.", evidence=path.name)
+
+
+def _resets_on_compaction(each: Traced, lists: set[str]) -> Iterator[Finding]:
+    """It starts afresh a list that another hook adds to after each call."""
+    hook, trace = each.hook, each.trace
+    if hook.event != "SessionStart" or not matches(hook.event, hook.matcher, "compact"):
+        return
+    if trace.mentions("compact") or any(read.path == ("source",) for read in trace.reads):
+        return
+    for use in [*trace.deletions, *(use for use in trace.writes if use.replaces)]:
+        name = posixpath.basename(use.path)
+        if is_known(name) and name in lists:
+            message = f"SessionStart also fires after a compaction, so {shortened(name)} is lost in mid-work."
+            yield Finding(each.at(use.position), message, "Give it the matcher startup|clear.")
 
 
 def _misplaced(each: Traced) -> Iterator[Finding]:

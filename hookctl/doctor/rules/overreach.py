@@ -42,9 +42,10 @@ def _denied_examples(checkup: Checkup) -> Iterator[Finding]:
         return
     for rule in checkup.permissions.of_kind("deny", "Read"):
         pattern = rule.pattern.removeprefix("./").removeprefix("**/")
-        if rule.scope == "project" and "*" in pattern and fnmatchcase(examples[0], pattern):
-            message = f"{shortened(rule.text)} also keeps Claude from reading {examples[0]}."
-            remedy = f"If that holds no secret, put Read(!{examples[0]}) after it in the list."
+        denied = [shortened(name) for name in examples if fnmatchcase(name, pattern)]
+        if rule.scope == "project" and "*" in pattern and denied:
+            message = f"{shortened(rule.text)} also keeps Claude from reading {denied[0]}."
+            remedy = f"If that holds no secret, put Read(!{denied[0]}) after it in the list."
             yield Finding(rule_position(rule), message, remedy)
 
 

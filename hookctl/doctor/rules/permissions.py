@@ -189,6 +189,11 @@ def _bypassable_command(checkup: Checkup, rule: PermissionRule) -> Iterator[Find
                 remedy = f"`hookctl add {guard}` judges what a command does, however it is written."
             yield Finding(rule_position(rule), message, remedy, evidence=name)
             return
+    is_a_subcommand = is_exact(rule.pattern) and len(words) > 1 and words[-1].isalpha()
+    if is_a_subcommand and checkup.permissions.ruling(f"{rule.pattern} x").decision != "deny":
+        name = shortened(rule.text)
+        message = f"{name} matches only that very line: with any argument, the command is not denied."
+        yield Finding(rule_position(rule), message, "End the pattern with a space and *.", evidence=name)
 
 
 def _only_in_one_place(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:

@@ -9,16 +9,13 @@ from hookctl.claude.hook_syntax import read_hooks
 from hookctl.claude.keys import KNOWN_KEYS
 from hookctl.claude.site import Site, settings_files
 from hookctl.doctor.checkup import Checkup
+from hookctl.doctor.hook_facts import event_meant_by
 from hookctl.doctor.rules.files import looping_links, misplaced_hooks
+from hookctl.doctor.strays import claude_folders, hooks_only_in, stray_hook_files
 from hookctl.files.document import JsonDocument, Position, read_json
 from hookctl.files.values import Json, as_object, same, value_at
 from hookctl.findings import Finding, listed
 
-# Where people put settings, below `.claude`, in the belief that Claude Code looks there.
-_STRAY_NAME = (
-    r"(?i)(hooks/)?(hooks?|config|claude|permissions|(local[._-]|managed-)?settings?)"
-    r"([._-](local|project|user))?\.(json[c5]?|ya?ml|toml)|settings\.d/.*\.json"
-)
 _SERVER_FILES = ("mcp.json", ".mcp.json", "mcp_servers.json", "mcp-servers.json")
 _SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization")
 _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1")
@@ -26,10 +23,9 @@ _SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".ps1")
 
 def unread_hooks(checkup: Checkup) -> Iterator[Finding]:
     yield from misplaced_hooks(checkup)
-    running = {str(hook.fields.get("command")) for hook in checkup.setup.hooks}
     message = "Claude Code does not read hooks from this file, so they never run."
-    for document, remedy in _unread_documents(checkup, _stray_settings(checkup.site) | _stray_hooks(checkup)):
-        if _holds_other_hooks(document, running) or _holds_invented_hooks(checkup, document):
+    for document, remedy in [*checkup.strays, *stray_hook_files(checkup.setup)]:
+        if _holds_other_hooks(checkup, document) or _holds_invented_hooks(checkup, document):
             yield Finding(document.position(("hooks",)), message, remedy)
     for hook in checkup.hooks:
         if hook.scope == "agent" and hook.status == "blocked" and "subagent" in hook.reason:
@@ -43,7 +39,7 @@ def unread_settings(checkup: Checkup) -> Iterator[Finding]:
     yield from _dangling_links(site)
     yield from looping_links(checkup)
     yield from _unread_servers(site)
-    for document, remedy in _unread_documents(checkup, _stray_settings(site)):
+    for document, remedy in checkup.strays:
         if keys := _keys_not_in_effect(checkup, document):
             when = " unless it starts in your home folder" if _is_local_of_home(site, document.path) else ""
             message = (
@@ -58,7 +54,7 @@ def unread_settings(checkup: Checkup) -> Iterator[Finding]:
 
 def _dangling_links(site: Site) -> Iterator[Finding]:
     files = [path for _, path in settings_files(site)]
-    for path in dict.fromkeys([*_claude_folders(site), *files]):
+    for path in dict.fromkeys([*claude_folders(site), *files]):
         if target := dangling_target(site, path):
             message = f"This is a link to {target}, which does not exist, so none of its settings load."
             yield Finding(Position(path, 1, 1), message, "Restore what it points to, or remove the link.")
@@ -76,7 +72,7 @@ def dangling_target(site: Site, path: Path) -> Path | None:
 def _unread_servers(site: Site) -> Iterator[Finding]:
     shared = read_json(site.tree, site.start / ".mcp.json")
     known = as_object(value_at(shared and shared.value, ("mcpServers",)))
-    for path in (folder / name for folder in _claude_folders(site) for name in _SERVER_FILES):
+    for path in (folder / name for folder in claude_folders(site) for name in _SERVER_FILES):
         document = read_json(site.tree, path)
         if document and as_object(value_at(document.value, ("mcpServers",))).keys() - known.keys():
             message = "Claude Code does not look for MCP servers here: they start only with --mcp-config."
@@ -141,70 +137,37 @@ def unused_script(checkup: Checkup) -> Iterator[Finding]:
     if any(problem.loses_file for problem in setup.problems):
         return
     texts = {layer.document.text for layer in setup.layers} | {hook.text for hook in setup.hooks}
+    texts |= {hook.text for hook in checkup.hooks}
     known = "\n".join(texts | {text for each in checkup.launched for text in each.trace.texts})
-    for folder in _claude_folders(setup.site):
-        names = [name for name in setup.site.tree.names(folder / "hooks") if name.endswith(_SCRIPT_SUFFIXES)]
-        unused = [name for name in names if name.partition(".")[0] not in known]
-        unused = [name for name in unused if not re.search("test|^_", name)]
+    for folder in claude_folders(setup.site):
+        scripts = _scripts_in(setup.site, folder / "hooks")
+        unused = [path for path in scripts if path.name.partition(".")[0] not in known]
+        unused = [path for path in unused if not re.search("test|^_", path.name)]
         if not unused:
             continue
-        shown = unused[:3]
+        shown = [path.name for path in unused[:3]]
         if unused[3:]:
             shown.append(f"{len(unused) - 3} more")
         message = f"No hook names {listed(shown)}. A script does not run just because it is in this folder."
         remedy = "Register what should run: `hookctl add --event EVENT --command ...`."
-        yield Finding(Position(folder / "hooks" / unused[0], 1, 1), message, remedy)
+        yield Finding(Position(unused[0], 1, 1), message, remedy)
 
 
-def _claude_folders(site: Site) -> list[Path]:
-    return list(dict.fromkeys(folder for folder in (site.start / ".claude", site.config) if folder))
+def _scripts_in(site: Site, folder: Path) -> Iterator[Path]:
+    """Also those in a folder that is named for an event, which looks like a way to register them."""
+    for name in site.tree.names(folder):
+        if name.endswith(_SCRIPT_SUFFIXES):
+            yield folder / name
+        elif event_meant_by(name):
+            inner = site.tree.names(folder / name)
+            yield from (folder / name / each for each in inner if each.endswith(_SCRIPT_SUFFIXES))
 
 
-def _unread_documents(checkup: Checkup, remedies: dict[Path, str]) -> Iterator[tuple[JsonDocument, str]]:
-    read = {layer.document.path for layer in checkup.setup.layers}
-    for path, remedy in remedies.items():
-        if path not in read and (document := read_json(checkup.site.tree, path)):
-            yield document, remedy
-
-
-def _stray_settings(site: Site) -> dict[Path, str]:
-    """The files that could be taken for settings, each with where its content belongs."""
-    remedies: dict[Path, str] = {}
-    for folder in _claude_folders(site):
-        below = ("", "hooks/", "settings.d/")
-        names = [place + name for place in below for name in site.tree.names(folder / place)]
-        paths = [folder / name for name in names if re.fullmatch(_STRAY_NAME, name)]
-        paths += [folder.parent / name for name in (".claude.json", "claude.json", ".claude-hooks.json")]
-        if site.home and folder == site.config:
-            paths += [site.home / ".config" / name / "settings.json" for name in ("claude", "claude-code")]
-        elif "settings.json" not in names:  # Otherwise one at the top is a template for something else.
-            paths += [folder.parent / "settings.json", folder.parent / "claude/settings.json"]
-        remedies |= dict.fromkeys(paths, f"Move them to {folder / 'settings.json'}.")
-    return remedies
-
-
-def _stray_hooks(checkup: Checkup) -> dict[Path, str]:
-    """The same for the hooks of plugins and skills."""
-    remedies = {}
-    for root in (plugin.root for plugin in checkup.setup.plugins if not plugin.off):
-        for name in ("hooks.json", ".claude-plugin/hooks.json", ".claude-plugin/hooks/hooks.json"):
-            remedies[root / name] = "Move the file to hooks/hooks.json at the plugin's root."
-    for skill in (each for each in checkup.setup.extensions if each.kind == "skill" and not each.plugin):
-        folder = skill.document.path.parent
-        names = checkup.site.tree.names(folder)
-        for name in ("hooks.json", "hooks/hooks.json"):
-            if name.partition("/")[0] in names and ".claude-plugin" not in names:
-                remedies[folder / name] = "Declare them under `hooks:` in the frontmatter of SKILL.md."
-    return remedies
-
-
-def _holds_other_hooks(document: JsonDocument, running: set[str]) -> bool:
-    """With or without a `hooks` key around them, and in JSON or not."""
+def _holds_other_hooks(checkup: Checkup, document: JsonDocument) -> bool:
+    """In JSON or not."""
     if document.error:
         return "command" in document.text and not EVENTS.keys().isdisjoint(re.findall(r"\w+", document.text))
-    declared = read_hooks(document, ("hooks",) if "hooks" in as_object(document.value) else ()).declarations
-    handlers = (as_object(each.handler) for each in declared if each.event in EVENTS)
-    return any(str(handler.get("command")) not in running for handler in handlers)
+    return bool(hooks_only_in(checkup.setup, document))
 
 
 def _holds_invented_hooks(checkup: Checkup, document: JsonDocument) -> bool:

@@ -295,7 +295,6 @@ def _is_a_sentence(output: Output) -> bool:
 
 
 def _only_prints(trace: Trace) -> bool:
-    programs = (
-        {step.command.name for step in trace.steps if not step.code} - BUILTINS - PLUMBING - {"git", "gh"}
-    )
+    commands = (step.command for step in trace.steps if not step.code and step.command.code is None)
+    programs = {command.name for command in commands} - BUILTINS - PLUMBING - {"git", "gh"}
     return not (programs or trace.incomplete or trace.writes or trace.deletions or trace.transfers)

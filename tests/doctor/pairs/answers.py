@@ -1,8 +1,10 @@
 """Slips in what a hook answers."""
 
-from tests.doctor.building import GUARD
+import json
+
+from tests.doctor.building import GUARD, LOCAL, hook, rules
 from tests.doctor.mistakes import BASH, EDITED, EDITS, READS_COMMAND
-from tests.doctor.pairs.building import LOADS, PATH, REFUSE, inline, pair
+from tests.doctor.pairs.building import LOADS, PAIRS, PATH, REFUSE, inline, pair
 
 pair("approves-the-rest", BASH, "sh", GUARD + "\n<>", """echo '{"decision": "approve"}'""", "exit 0")
 pair("silent-block", EDITED, "sh", 'if ! pytest one.py<>; then echo "See above" >&2; exit 2; fi', "", " >&2")
@@ -306,4 +308,52 @@ pair(
     'jq -e .stop_hook_active >/dev/null && exit\n[ -f /tmp/done ] && exit\necho "Keep working" >&2\nexit <>',
     "1",
     "2",
+)
+pair(
+    "silent-block",
+    EDITED,
+    "sh",
+    "ruff check a.py >/dev/null && exit\n<>\nexit 2",
+    ":",
+    'echo "It fails"',
+    asyncRewake=True,
+)
+REWRITES = (
+    """jq '{hookSpecificOutput: {hookEventName: "PreToolUse", updatedInput: (.tool_input | .timeout = 9)}}'"""
+)
+pair("invalid-answer", BASH, "sh", "<>", "jq '.tool_input.timeout = 9'", REWRITES)
+pair(
+    "invalid-answer",
+    BASH,
+    "py",
+    LOADS + 'event["tool_input"]["command"] += " -q"\n<>',
+    "print(json.dumps(event))",
+    'print(json.dumps(event), file=open("/tmp/log", "a"))',
+)
+pair(
+    "invalid-answer",
+    BASH,
+    "js",
+    "const input = { command: 'ls', timeout: 9 };\nconsole.log(JSON.stringify(<>));",
+    "{ decision: 'approve', modifiedToolInput: input }",
+    "{ hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput: input } }",
+)
+pair(
+    "guard-cannot-block",
+    BASH,
+    "py",
+    LOADS
+    + """answer = {"hookSpecificOutput": {<>"permissionDecision": "deny"}}
+if event.get("cwd"):
+    answer["hookSpecificOutput"]["permissionDecisionReason"] = "Not in " + event["cwd"]
+print(json.dumps(answer))""",
+    "",
+    '"hookEventName": "PreToolUse", ',
+)
+pair("guard-cannot-block", "Setup", "sh", '[ -d /srv ] || { echo "There is no /srv"; exit <>; }', "2", "0")
+inline("unheard-output", "PostCompact", "bash -c '<>; true'", 'cat "$CLAUDE_PROJECT_DIR/NOTES.md"', ":")
+ALLOWS = {"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}}
+APPROVER = hook("PermissionRequest:Bash", f"echo '{json.dumps(ALLOWS)}'")
+PAIRS.append(
+    ("approves-the-rest", *({**APPROVER, **rules(LOCAL, ask=rule)} for rule in ("Bash(rm *)", "Edit(a.txt)")))
 )

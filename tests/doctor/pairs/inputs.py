@@ -540,3 +540,20 @@ pair(
     "",
     "d.tool_name || ",
 )
+pair(
+    "wrong-input-field",
+    EDITED,
+    "sh",
+    "jq -r '<> // .tool_result.filePath' >>/tmp/log",
+    "empty",
+    ".tool_input.file_path",
+)
+pair(
+    "wrong-input-field",
+    EDITS,
+    "sh",
+    """event=<>\necho "$event" | python3 -c 'import json, sys; json.load(sys.stdin)'""",
+    '"$1"',
+    '"$1$(cat)"',
+)
+pair("wrong-input-field", RAN, "sh", """grep -o '"<>":.*' >>/tmp/log""", "tool_output", "tool_response")

@@ -1,6 +1,6 @@
 """Slips in settings, paths and programs."""
 
-from tests.doctor.building import HOOKS, PROJECT, hook, rules, settings
+from tests.doctor.building import HOOKS, LOCAL, PROJECT, hook, rules, settings
 from tests.doctor.mistakes import BASH, EDITED, READS_COMMAND
 from tests.doctor.pairs.building import APP, LOADS, PAIRS, inline, pair
 
@@ -228,4 +228,20 @@ GRANTS = {"allow": ["Bash(git status)"]}
 PAIRS.append(("unknown-field", *({PROJECT: {"permissions": each}} for each in ({"bash": GRANTS}, GRANTS))))
 inline(
     "unknown-variable", "Stop", 'date >>"<>/log"', "$CLAUDE_CONFIG_DIR", "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"
+)
+PAIRS.append(("dead-matcher", hook("PreToolUse:Glob|Grep"), hook("PreToolUse:Glob|Grep|Bash")))
+PAIRS.append(("bypassable-deny", rules(deny="Bash(uv publish)"), rules(deny="Bash(uv publish *)")))
+EXAMPLE = {"project/.env.local.example": ""}
+PAIRS.append(("wide-guard", *({**rules(deny=rule), **EXAMPLE} for rule in ("Read(.env*)", "Read(.env)"))))
+IN_A_FOLDER = {"project/.claude/hooks/post-tool-use/remind.sh": "#!/bin/sh\n"}
+PAIRS.append(
+    ("unused-script", IN_A_FOLDER, {**IN_A_FOLDER, **hook(EDITED, f"{HOOKS}/post-tool-use/remind.sh")})
+)
+PAIRS.append(("missing-script", hook("Stop", f"{HOOKS}/gone.sh", "project/.claude/hooks.json"), hook("Stop")))
+RECORDS = hook(EDITED, "jq -r .tool_input.file_path >>/tmp/edited", LOCAL)
+PAIRS.append(
+    (
+        "wrong-moment",
+        *({**RECORDS, **hook(on, "rm -f /tmp/edited")} for on in ("SessionStart", "SessionStart:startup")),
+    )
 )
