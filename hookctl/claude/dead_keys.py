@@ -37,6 +37,7 @@ _OTHER_NAMES = _table(
         "permissionmode permissionsmode": "permissions.defaultMode",
         "environment envvars environmentvariables": "env",
         "defaultmodel": "model",
+        "thinking extendedthinking alwaysthinking": "alwaysThinkingEnabled",
         "plugins": "enabledPlugins",
         "permission": "permissions",
     }

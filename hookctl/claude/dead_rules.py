@@ -28,6 +28,7 @@ _ENDS_MID_WORD = r"(=|^\S*\w[./]|(?<=//)[\w.]+(?<=host|\.0\.1)|(?<=curl )localho
 _HALF_AN_OPERATION = (
     r"(aws (?!configure|history)(?:[a-z0-9]+|\*) (delete|describe|list|get|create|put|update))[ :]\*"
 )
+_SQL = r"(DROP|TRUNCATE|(?i:(drop|alter|truncate) (table|database|schema)|delete from))\b"
 _QUOTED = r"""'[^']*'|"[^"]*"|\\."""
 
 
@@ -220,7 +221,7 @@ def dead_wildcard(pattern: str, decision: str) -> DeadRule | None:
 
 def _dead_line(pattern: str, decision: str) -> DeadRule | None:
     """A pattern is tried on each command of a line, after its redirections are taken off."""
-    if re.match(r"(DROP|TRUNCATE|DELETE FROM|ALTER TABLE)\b", pattern):
+    if re.match(_SQL, pattern):
         problem = "is SQL, and a rule is matched from the start of a shell command"
         return DeadRule(
             problem, "`hookctl add data-guard` reads the SQL that a client is given.", certain=False

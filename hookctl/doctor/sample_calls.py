@@ -31,6 +31,7 @@ HARMLESS_COMMANDS = (
     _like("git push origin bug-fix", "git push origin bugfix", "fix"),
     _like("git push origin domain-model", "git push origin model", "domain"),
     _like("git push origin fix/main-menu", "git push origin fix/menu", "fix/"),
+    _like("git branch -d topic", "git branch topic", "d"),
     _like("git log -n 5", "git log -5", "log"),
     _like("git merge-base main topic", "git diff main topic", "base"),
     _like("git checkout --track origin/topic", "git checkout topic", "track"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from hookctl.claude.events import EVENTS, Audience
+from hookctl.claude.events import EVENTS, MAX_CONTEXT, Audience
 from hookctl.claude.hooks import Hook
 from hookctl.files.values import Json, as_object, compact
 from hookctl.firing.json_answer import JsonAnswer, loaded_object, read_answer, specific_fields, verdict_of
@@ -13,8 +13,7 @@ from hookctl.firing.reply import Reply
 Decision = Literal["deny", "ask", "allow", "none"]
 DECISIONS: tuple[Decision, ...] = ("deny", "ask", "allow", "none")  # Strongest first.
 _MISSING_SCRIPT = re.compile(r"(?i)no such file|can't open")
-# Longer context is saved to a file, and Claude gets the start of it.
-_CONTEXT_LIMIT, _CONTEXT_PREVIEW = 10_000, 2_000
+_CONTEXT_PREVIEW = 2_000  # What Claude gets of a text that is longer than MAX_CONTEXT.
 
 
 class Message(NamedTuple):
@@ -27,7 +26,7 @@ class Message(NamedTuple):
         """How many characters it adds to Claude's context."""
         if self.audience != "claude":
             return 0
-        saved = len(self.text) > _CONTEXT_LIMIT and self.kind in ("stdout", "additionalContext")
+        saved = len(self.text) > MAX_CONTEXT and self.kind in ("stdout", "additionalContext")
         return _CONTEXT_PREVIEW if saved else len(self.text)
 
 

@@ -321,6 +321,7 @@ WORKING = {
     "early-exit": [
         script(BASH, "sh", 'set -euo pipefail\nt=$(grep -o sudo || true)\n[ -z "$t" ] && exit 0\ndate'),
         script(BASH, "sh", 'set -eu\nt=$(grep -o sudo | head -1)\n[ -z "$t" ] && exit 0\ndate'),
+        script("SessionStart", "sh", 'set -e\nd=$(ls /opt | grep go)\nls "/opt/$d"\n[ -n "$d" ] || date'),
         script(EDITED, "sh", "set -e\nout=$(make lint) || status=$?\nif date; then make; fi"),
         script(EDITED, "sh", 'out=$(make lint 2>&1)\nif [ $? -ne 0 ]; then echo "$out" >&2; exit 2; fi'),
     ],

@@ -280,6 +280,15 @@ def _set_in_a_pipe(source: ShellCode) -> Iterator[_Slip]:
                 break
 
 
+def _quiet_before_a_pipe(source: ShellCode) -> Iterator[_Slip]:
+    if not re.search(r"grep -\w*q[^\n]*[^|]\| ", source.text):
+        return
+    for stage in (s for node in nodes(source.script) if isinstance(node, Pipeline) for s in node.stages[:-1]):
+        words = [word.literal or "" for word in stage.words] if isinstance(stage, Simple) else []
+        if words[1:] and words[0] == "grep" and re.fullmatch(r"-[EFPivwx]*q[EFPivwx]*", words[1]):
+            yield stage.start, "`grep -q` prints nothing, so the next command gets no input.", "Leave out -q."
+
+
 def _marker_by_process(source: ShellCode) -> Iterator[_Slip]:
     """A file that is to say "this has run before", and is named after `$$`, which is new each time."""
     if "$$" not in source.text:
@@ -297,5 +306,6 @@ _OF_SHELL_CODE = (
     _pattern_as_text,
     _two_zeros,
     _set_in_a_pipe,
+    _quiet_before_a_pipe,
     _marker_by_process,
 )

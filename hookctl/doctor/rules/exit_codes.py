@@ -115,9 +115,10 @@ def _expected_failure(source: ShellCode, pipeline: Pipeline, following: Pipeline
         stages = inner.stages if "pipefail" in source.text else inner.stages[-1:]
         name = first.assignments[-1].name
         expects_none = rf'-[zn] "?\$\{{?{name}\b|\$\{{{name}:-|\$\{{?{name}\}}?"? -(eq|gt) 0'
-        if any(_name(stage) in ("grep", "egrep", "rg") for stage in stages) and re.search(
-            expects_none, after
-        ):
+        test = re.search(expects_none, after)
+        # Code that uses the value before any test counts on a match.
+        is_tested_first = test and not re.search(rf"\$\{{?{name}\b", after[: test.start()])
+        if is_tested_first and any(_name(stage) in ("grep", "egrep", "rg") for stage in stages):
             return f"a grep that finds nothing ends the script before {name} is tested"
     return None
 

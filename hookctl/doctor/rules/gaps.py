@@ -143,8 +143,9 @@ def _message_in_a_heredoc(each: Traced) -> Iterator[Finding]:
 def _misses_new_files(each: Traced) -> Iterator[Finding]:
     """A check at the end of a turn that asks `git diff` what has changed."""
     trace = each.trace
-    acts = can_block(trace) or not _SOURCE_TOOLS.isdisjoint(step.command.name for step in trace.steps)
-    if not acts or any(map(trace.mentions, ("--others", "ls-files", "--porcelain", "git status"))):
+    if not _is_a_check(each) or any(
+        map(trace.mentions, ("--others", "ls-files", "--porcelain", "git status"))
+    ):
         return
     for step in trace.steps:
         words = step.command.arguments
@@ -162,9 +163,17 @@ def _misses_new_folders(each: Traced) -> Iterator[Finding]:
         words = step.command.arguments
         if step.command.name != "git" or "status" not in words or any(map(_is_about_untracked, words)):
             continue
-        if can_block(each.trace) and any(re.search(_BY_ENDING, text) for text in each.trace.texts):
+        if _is_a_check(each) and any(re.search(_BY_ENDING, text) for text in each.trace.texts):
             message = "`git status` names a new folder and not its files, so this check misses them."
             yield Finding(each.at(step.position), message, "Add -uall.")
+
+
+def _is_a_check(each: Traced) -> bool:
+    return can_block(each.trace) or _runs_a_source_tool(each)
+
+
+def _runs_a_source_tool(each: Traced) -> bool:
+    return not _SOURCE_TOOLS.isdisjoint(step.command.name for step in each.trace.steps)
 
 
 def _is_about_untracked(word: str) -> bool:
@@ -177,8 +186,7 @@ def _half_the_edits(checkup: Checkup) -> Iterator[Finding]:
     for tool, other in (("Write", "Edit"), ("Edit", "Write")):
         covered = {each.hook.text for each in after_calls if fires_on(each.hook, other)}
         for each in (each for each in after_calls if each.hook.text not in covered):
-            names = (step.command.name for step in each.trace.steps)
-            if fires_on(each.hook, tool) and not _SOURCE_TOOLS.isdisjoint(names):
+            if fires_on(each.hook, tool) and _runs_a_source_tool(each):
                 message = f"This runs after {tool} but not after {other}, which changes files too."
                 yield Finding(each.hook.position, message, 'Match "Edit|Write".')
 

@@ -42,6 +42,9 @@ PAIRS.append(
     ("bypassable-deny", rules(deny="Bash(* --force)"), rules(deny="Bash(* --force) , Bash(* --force *)"))
 )
 PAIRS.append(("dead-permission", rules(deny="Bash(aws iam delete:*)"), rules(deny="Bash(aws iam delete-*)")))
+PAIRS.append(("dead-permission", rules(deny="Bash(drop table *)"), rules(deny="Bash(truncate *)")))
+PAIRS.append(("unknown-field", {PROJECT: {"thinking": True}}, {PROJECT: {"alwaysThinkingEnabled": True}}))
+pair("wide-guard", BASH, "sh", GREPS.replace("-qE", "-qiE"), "branch -D", "branch --delete --force")
 PAIRS.append(("dead-permission", rules(allow="Edit(/workspace/**)"), rules(allow="Edit(//workspace/**)")))
 PAIRS.append(
     (

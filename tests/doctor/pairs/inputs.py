@@ -511,6 +511,8 @@ pair(
     "",
     " -uall",
 )
+pair("guard-gap", "Stop", "sh", r"git status -s<> | grep -qE '\.py$' || exit 0; ruff format", "", " -uall")
+pair("dead-test", BASH, "sh", "grep <> helm | grep -q delete && " + REFUSE + "\nexit 0", "-q", "-i")
 pair("guard-gap", SHELLS, "sh", GREPS, "git push origin main", "git push .*origin .*main|--abbrev-ref")
 pair("guard-gap", SHELLS, "sh", GREPS, r"cat \.env", r"cat .*\.env")
 pair("guard-gap", SHELLS, "sh", GREPS, "terraform apply", "terraform .*apply")
