@@ -109,12 +109,16 @@ class Checkup:
     def strays(self) -> list[Stray]:
         return stray_settings(self.setup)
 
+    @cached_property
+    def loaded_commands(self) -> set[str]:
+        return {str(hook.fields.get("command")) for hook in self.setup.hooks}
+
     def _stray_hooks(self) -> Iterator[Hook]:
         """Those of a file that is never read, as they will be in the settings. Not a plugin's source."""
         for document, _ in self.strays:
             if not document.error and "PLUGIN_ROOT" not in document.text:
                 scope = "project" if document.path.is_relative_to(self.site.start) else "user"
-                layer = Layer(scope, document, hooks_only_in(self.setup, document), [])
+                layer = Layer(scope, document, hooks_only_in(document, self.loaded_commands), [])
                 yield from (
                     hook.stopped("invalid", "file unread") for hook in numbered(hooks_of_layer(layer))
                 )

@@ -59,10 +59,9 @@ def stray_hook_files(setup: Setup) -> list[Stray]:
     return list(_unread(setup, remedies))
 
 
-def hooks_only_in(setup: Setup, document: JsonDocument) -> list[Declaration]:
-    """With or without a `hooks` key around them. One that is also where it loads is left out."""
+def hooks_only_in(document: JsonDocument, loaded: set[str]) -> list[Declaration]:
+    """With or without a `hooks` key around them. One whose command is among the `loaded` is left out."""
     declared = read_hooks(document, ("hooks",) if "hooks" in as_object(document.value) else ()).declarations
-    loaded = {str(hook.fields.get("command")) for hook in setup.hooks if declared}
     return [
         each
         for each in declared

@@ -52,19 +52,25 @@ def approves_the_rest(checkup: Checkup) -> Iterator[Finding]:
             yield from islice(chain(approved_too_much(each), _overrules_asks(checkup, each)), 1)
         if each.hook.event != "PreToolUse":
             continue
-        approvals = [output for output in json_outputs(each.trace) if is_approval(output.answer)]
-        by_default = [output for output in approvals if not any(picks(output.arms, output.ways_out))]
+        by_default = _default_approvals(each)
         if by_default and can_block(each.trace):
             remedy = "To let a call go on as usual, print nothing."
             yield Finding(each.at(by_default[0].position), message, remedy)
         elif fires_on(each.hook, "Bash", "Edit", "Write"):
-            yield from islice(chain(_approved_in_passing(each, approvals), approved_too_much(each)), 1)
+            yield from islice(chain(_approved_in_passing(each), approved_too_much(each)), 1)
+
+
+def _approvals(each: Traced) -> list[Output]:
+    return [output for output in json_outputs(each.trace) if is_approval(output.answer)]
+
+
+def _default_approvals(each: Traced) -> list[Output]:
+    return [output for output in _approvals(each) if not any(picks(output.arms, output.ways_out))]
 
 
 def _overrules_asks(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """PermissionRequest fires for every prompt, not only for calls that no rule decides."""
-    approvals = (output for output in json_outputs(each.trace) if is_approval(output.answer))
-    for output in (output for output in approvals if not any(picks(output.arms, output.ways_out))):
+    for output in _default_approvals(each):
         for rule in checkup.permissions.rules:
             if rule.decision == "ask" and fires_on(each.hook, rule.tool):
                 message = f"This also answers the prompts of ask rules, such as {shortened(rule.text)}."
@@ -72,10 +78,10 @@ def _overrules_asks(checkup: Checkup, each: Traced) -> Iterator[Finding]:
                 yield Finding(each.at(output.position), message, remedy)
 
 
-def _approved_in_passing(each: Traced, approvals: list[Output]) -> Iterator[Finding]:
+def _approved_in_passing(each: Traced) -> Iterator[Finding]:
     """People write "allow" for "do not block", in an answer that is there to advise or to rewrite."""
     message = '"allow" also skips your prompt, for the whole call and whatever is chained to it.'
-    for output in approvals:
+    for output in _approvals(each):
         fields = {*output.answer, *as_object(output.answer.get("hookSpecificOutput"))}
         if fields & {"additionalContext", "systemMessage", "updatedInput"}:
             yield Finding(each.at(output.position), message, "Leave the decision out: the rest still works.")

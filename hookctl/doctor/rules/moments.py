@@ -38,9 +38,14 @@ def wrong_moment(checkup: Checkup) -> Iterator[Finding]:
     writes = (use for each in checkup.traced if each.hook.event == "PostToolUse" for use in each.trace.writes)
     lists = {posixpath.basename(use.path) for use in writes if not use.replaces}
     for each in (each for each in checkup.traced if each.hook.text not in at_the_end):
-        found = chain(_cleans_up_each_turn(each), _lasting_marker(checkup, each), _for_one_notice(each))
-        found = chain(found, _resets_on_compaction(each, lists))
-        yield from islice(chain(found, _misplaced(each) if uses[each.hook.text] == 1 else ()), 1)
+        found = chain(
+            _cleans_up_each_turn(each),
+            _lasting_marker(checkup, each),
+            _for_one_notice(each),
+            _resets_on_compaction(each, lists),
+            _misplaced(each) if uses[each.hook.text] == 1 else (),
+        )
+        yield from islice(found, 1)
 
 
 def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:

@@ -167,7 +167,7 @@ def _holds_other_hooks(checkup: Checkup, document: JsonDocument) -> bool:
     """In JSON or not."""
     if document.error:
         return "command" in document.text and not EVENTS.keys().isdisjoint(re.findall(r"\w+", document.text))
-    return bool(hooks_only_in(checkup.setup, document))
+    return bool(hooks_only_in(document, checkup.loaded_commands))
 
 
 def _holds_invented_hooks(checkup: Checkup, document: JsonDocument) -> bool:
