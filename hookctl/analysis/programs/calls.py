@@ -144,6 +144,7 @@ class LibraryCall(NamedTuple):
     def words(self) -> list[Value]:
         """Of a call that starts a program; none if it is given one line for a shell."""
         first, second, *_ = *self.arguments, self.argument(0), ANYTHING
+        first = (first.members or {}).get("cmd", first)  # Bun's other form.
         if first.items is not None:
             return list(first.items)
         if second.items is not None:

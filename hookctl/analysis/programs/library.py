@@ -12,6 +12,7 @@ from hookctl.analysis.origins import (
     DISGUISED,
     ENVIRONMENT,
     EVENT,
+    NO_ORIGINS,
     PARSED,
     STDIN,
     Origins,
@@ -140,8 +141,8 @@ class Library:
 
     def _arguments(self, leading: int) -> Value:
         script = self._code.path or Path("-")
-        words = [self._code.interpreter, script.as_posix()][2 - leading :] + list(self._code.arguments)
-        values = [Value(str(word), is_fixed=is_known(word)) for word in words]
+        words = [Arg(self._code.interpreter), Arg(script.as_posix())][2 - leading :] + [*self._code.arguments]
+        values = [Value(str(word), _origins_of_argument(word), is_fixed=is_known(word)) for word in words]
         return listed(values)._replace(is_fixed=all(value.is_fixed for value in values))
 
     def _variable_named(
@@ -375,3 +376,9 @@ class Library:
     def _sleep(self, call: LibraryCall) -> None:
         seconds = Arg(str(call.argument(0).literal()))
         self._tracer.flow.start(Command([Arg("sleep"), seconds], self.folder), None, call.position)
+
+
+def _origins_of_argument(word: Arg) -> Origins:
+    """A shell script may hand on the event as `"$(cat)"`, or in a variable that holds that."""
+    readers = [source for source in word.sources if source.words == ["cat"] and not source.stdin.commands]
+    return STDIN if readers and word == UNKNOWN and readers[0].stdin.file is None else NO_ORIGINS

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from hookctl.analysis.checks import base_name, edited
-from hookctl.analysis.shell.extraction import field_printed_by, only_tidies, path_cutters, replaced_by
+from hookctl.analysis.shell.extraction import cutters, field_cut_by, field_printed_by, only_tidies, replaced_by
 from hookctl.analysis.shell.literals import spellings, unquoted_regex, whole_regex
 from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, Mention, ShellCode, Splice, Trace
 from hookctl.claude.invocation import Code
@@ -142,8 +142,8 @@ class EventInput:
         if command.name in (*READERS, "echo", "printf") or len(command.arguments) != 2:
             return None
         event, path = command.arguments
-        if re.fullmatch(r"(\.[a-zA-Z_]+)+", path) and self._is_event(event.sources, 0):
-            return tuple(path.split(".")[1:])
+        if re.fullmatch(r"(tool_\w+)?(\.[a-zA-Z_]+)+", path) and self._is_event(event.sources, 0):
+            return tuple(path.removeprefix(".").split("."))
         return None
 
     def note_patterns(self, node: Compound, source: ShellCode) -> None:
@@ -286,8 +286,8 @@ class EventInput:
         if not writers or hops > _MAX_HOPS:
             return None
         writer = writers[0]
-        if (cutters := path_cutters(writer)) and self.reaches(cutters[0]):
-            return "tool_input", "file_path"
+        if (stages := cutters(writer)) and (field := field_cut_by(stages)) and self.reaches(stages[0]):
+            return field
         if (field := field_printed_by(writer)) and self.reaches(writer):
             return field
         is_normalised = only_tidies(writer)

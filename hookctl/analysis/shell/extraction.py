@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from hookctl.analysis.checks import edited
 from hookctl.analysis.regexes import from_posix
 from hookctl.analysis.trace import FieldPath
 from hookctl.runtime.shell import Command, Options, is_known
@@ -52,12 +53,24 @@ def replaced_by(command: Command) -> str | None:
     return "|".join(from_posix(text, options.has("-E", "-r")) for text in re.findall(_SUBSTITUTION, program))
 
 
-def path_cutters(last: Command) -> Sequence[Command]:
-    """The stages, first to last, that cut `file_path` out of some JSON. Other fields would stay escaped."""
+def cutters(last: Command) -> Sequence[Command]:
+    """The stages, first to last, that cut a fixed piece out of some text."""
     stages = [last]
     while stages[0].stdin.commands and stages[0].stdin.commands[0].name in _CUTTERS:
         stages.insert(0, stages[0].stdin.commands[0])
-    written = " ".join(word.written for stage in stages for word in stage.words)
+    written = _written(stages)
     cuts = "-o" in written or "sed " in written
     is_fixed = not re.search(r"\$[\w{(]", written.replace("$4", ""))
-    return stages if last.name in _CUTTERS and "file_path" in written and cuts and is_fixed else ()
+    return stages if last.name in _CUTTERS and cuts and is_fixed else ()
+
+
+def field_cut_by(stages: Sequence[Command]) -> FieldPath | None:
+    """A command comes out as it was only if JSON had nothing to escape in it."""
+    written = _written(stages)
+    if "file_path" in written:
+        return _FIELDS["file_path"]
+    return edited(_FIELDS["command"], r'["\\\n]') if '"command' in written else None
+
+
+def _written(stages: Sequence[Command]) -> str:
+    return " ".join(word.written for stage in stages for word in stage.words)

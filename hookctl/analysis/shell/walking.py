@@ -73,11 +73,15 @@ class ScriptWalk(Surroundings):
 
     def output(self, command: Command, stdin: str | None) -> str | None:
         words = command.words
-        if command.name == "git" and words[-2:] == ["rev-parse", "--show-toplevel"]:
+        if _asks_for_the_root(command):
             return self._tracer.environment.root.as_posix() + "\n"
         if self._tracer.analysis.exhaustive and words[:-1] in (["command", "-v"], ["which"]):
             return words[-1] + "\n"
         return None
+
+    def never_fails(self, command: Command) -> bool:
+        """An exhaustive analysis also reads the fallback, which code that hides may well count on."""
+        return _asks_for_the_root(command) and not self._tracer.analysis.exhaustive
 
     def _walk(self, text: str) -> list[Command]:
         tracer, code = self._tracer, self._code
@@ -98,6 +102,10 @@ class ScriptWalk(Surroundings):
         source = self._tracer.open(Path(path), self.position_of(command))
         self._sourced[path] = source if source and parses(source.text) else None
         return self._sourced[path] is not None
+
+
+def _asks_for_the_root(command: Command) -> bool:
+    return command.name == "git" and command.words[-2:] == ["rev-parse", "--show-toplevel"]
 
 
 def _stand_ins(texts: list[str]) -> dict[str, str]:

@@ -17,8 +17,10 @@ from hookctl.doctor.rules.tried_guards import tests_that_always_hold
 from hookctl.files.document import Position
 from hookctl.findings import Finding, listed, shortened
 from hookctl.runtime.shell import (
+    Arg,
     Assignment,
     Compound,
+    Options,
     Pipeline,
     Simple,
     Text,
@@ -28,6 +30,7 @@ from hookctl.runtime.shell import (
     is_known,
     nodes,
 )
+from hookctl.runtime.shell.effects import GREP_VALUED
 
 _LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\[s.]"
 _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
@@ -281,11 +284,11 @@ def _set_in_a_pipe(source: ShellCode) -> Iterator[_Slip]:
 
 
 def _quiet_before_a_pipe(source: ShellCode) -> Iterator[_Slip]:
-    if not re.search(r"grep -\w*q[^\n]*[^|]\| ", source.text):
+    if not re.search(r"grep (-\S+ )*(-\w*q|--quiet)[^\n]*[^|]\| ", source.text):
         return
     for stage in (s for node in nodes(source.script) if isinstance(node, Pipeline) for s in node.stages[:-1]):
-        words = [word.literal or "" for word in stage.words] if isinstance(stage, Simple) else []
-        if words[1:] and words[0] == "grep" and re.fullmatch(r"-[EFPivwx]*q[EFPivwx]*", words[1]):
+        words = [Arg(word.literal or "") for word in stage.words] if isinstance(stage, Simple) else []
+        if words[:1] == ["grep"] and Options(words[1:], GREP_VALUED).has("-q", "--quiet"):
             yield stage.start, "`grep -q` prints nothing, so the next command gets no input.", "Leave out -q."
 
 

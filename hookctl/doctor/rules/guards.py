@@ -61,7 +61,10 @@ def guard_cannot_block(checkup: Checkup) -> Iterator[Finding]:
     of_exits = (_wrong_event, _background, _wrong_code, _asks_with_1, _untold_failure, _swallowed)
     of_lost_codes = (caught_exit, lost_to_a_pipe, overwritten_status)
     checks = (*of_exits, *of_lost_codes, _ends_turn, _wrong_json, _mixed_output)
+    before_calls = {(hook.text, hook.matcher) for hook in checkup.hooks if hook.event == "PreToolUse"}
     for each in checkup.traced:
+        if each.hook.event == "PermissionRequest" and (each.hook.text, each.hook.matcher) in before_calls:
+            continue  # Its copy has had its say by then.
         for check in checks:
             yield from islice(check(each), 1)
 
@@ -82,7 +85,8 @@ def _wrong_event(each: Traced) -> Iterator[Finding]:
     for ending in blocking_exits(trace):
         if event == "PermissionRequest" and not trace.mentions("behavior"):
             message = "Exit code 2 does nothing on PermissionRequest, so the prompt appears as usual."
-            yield Finding(each.at(ending.position), message, "Move the hook to PreToolUse.")
+            remedy = "Move the hook to PreToolUse."
+            yield Finding(each.at(ending.position), message, remedy, severity=_rated(each, ending))
         too_late = event in AFTER_THE_CALL and (
             not _inspects_result(trace) or re.search(_FORBIDS_AN_EDIT, ending.words)
         )

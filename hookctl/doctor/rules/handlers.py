@@ -8,7 +8,7 @@ from hookctl.claude.hook_syntax import HANDLER_FIELDS
 from hookctl.claude.hooks import Hook
 from hookctl.claude.invocation import PLACEHOLDERS, environment_of, substituted
 from hookctl.doctor.checkup import Checkup
-from hookctl.doctor.hook_facts import group_pointer, position_of
+from hookctl.doctor.hook_facts import group_pointer, in_background, position_of
 from hookctl.doctor.rules.settings import unknown_settings
 from hookctl.errors import closest
 from hookctl.files.values import Pointer, as_list, as_object, value_at
@@ -85,7 +85,8 @@ def timeout_unit(checkup: Checkup) -> Iterator[Finding]:
         if seconds < 1000 or whole_minutes:
             continue
         wait = f"{seconds / 3600:,.0f} hours" if seconds >= 7200 else f"{seconds / 60:.0f} minutes"
-        message = f"timeout is in seconds, so with {seconds:g} a hook that hangs is waited for {wait}."
+        effect = "lives on for" if in_background(hook) else "is waited for"
+        message = f"timeout is in seconds, so with {seconds:g} a hook that hangs {effect} {wait}."
         fix = None
         if 5000 <= seconds < 1_000_000 and seconds % 1000 == 0:
             fix = Replace((*hook.pointer, "timeout"), seconds // 1000)

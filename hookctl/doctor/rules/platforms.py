@@ -43,8 +43,8 @@ def _gnu_sed_patterns(each: Traced) -> Iterator[Finding]:
     for step in (step for step in each.trace.steps if step.command.name == "sed"):
         options = Options(step.command.arguments, "-e")
         program = " ".join(options.values("-e") or options.operands[:1])
-        lacking = [r"\s", r"\b", r"\w", *(() if options.has("-E", "-r") else (r"\?", r"\+"))]
-        escape = next((escape for escape in re.findall(r"\\.", program) if escape in lacking), None)
+        lacking = [r"\b", r"\w", r"\s", *(() if options.has("-E", "-r") else (r"\?", r"\+"))]
+        escape = next((escape for escape in lacking if escape in re.findall(r"\\.", program)), None)
         if escape and not _minds_the_system(each, "sed"):
             message = f"The sed of macOS has no {escape}, so there this pattern misses."
             remedy = "Use -E, and classes such as [[:space:]]."

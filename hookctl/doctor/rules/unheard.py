@@ -172,7 +172,7 @@ def _unheard_check(each: Traced) -> Iterator[Finding]:
         if not is_known(step.command.name):  # As in `$LINT_COMMAND`.
             line = step.command.words[0].written
             meaning = line.lower().replace("_", " ")
-        exits_with_2 = step.fate == "kept" and step.command.name == "make"
+        exits_with_2 = step.fate == "kept" and step.command.name in ("make", "tsc")
         is_own_script = step.code and not is_installed_program(step.code)
         if step.command.name in _BUILD_WRAPPERS or _is_a_binstub(step):
             is_own_script = False

@@ -243,6 +243,10 @@ class Surroundings:
         """What a program such as `ls` would print, if that can be told."""
         return None
 
+    def never_fails(self, command: Command) -> bool:
+        """Whether `$(COMMAND || other)` is sure to be the command's own output."""
+        return False
+
     def found(self, find: Command, action: int) -> list[str]:
         """The paths that would reach the action at index `action` of a `find` command's words.
 

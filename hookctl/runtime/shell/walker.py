@@ -109,6 +109,9 @@ class _Walker(FlowWalker):
         )
         self.variables.leave_subshell()
         self.context, self.variables.choice, self.variables.choices = context, choice, choices
+        operators = [pipeline.operator for pipeline in substitution.body.pipelines]
+        if operators[1:] == ["||"] and writers and self.surroundings.never_fails(writers[0]):
+            del writers[1:]
         is_file = substitution.form in ("<(", ">(")
         value = Arg("/dev/fd/63" if is_file else self.streams.printed(writers).rstrip("\n"))
         value.sources = writers
