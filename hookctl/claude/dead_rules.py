@@ -29,6 +29,10 @@ _HALF_AN_OPERATION = (
     r"(aws (?!configure|history)(?:[a-z0-9]+|\*) (delete|describe|list|get|create|put|update))[ :]\*"
 )
 _SQL = r"(DROP|TRUNCATE|(?i:(drop|alter|truncate) (table|database|schema)|delete from))\b"
+_SITES_ON_SUBDOMAINS = (
+    *("github.io", "gitlab.io", "readthedocs.io", "githubusercontent.com", "pages.dev", "workers.dev"),
+    *("vercel.app", "netlify.app", "herokuapp.com", "supabase.co", "atlassian.net", "wikipedia.org"),
+)
 _QUOTED = r"""'[^']*'|"[^"]*"|\\."""
 
 
@@ -99,6 +103,8 @@ def _dead_tool(rule: str, tool: str) -> DeadRule | None:
         if tool.endswith(":*"):
             return DeadRule("names no tool: only Bash rules end in :*", "Leave out :*.", (tool[:-2],))
         return None
+    if tool == "SlashCommand":
+        return DeadRule("is for a tool that is gone", "Write Skill(NAME), with no slash.", certain=False)
     if tool in TOOL_NAMES or tool in RETIRED_TOOLS:
         return None
     name, colon, pattern = rule.partition(":")
@@ -256,6 +262,9 @@ def _dead_line(pattern: str, decision: str) -> DeadRule | None:
 
 
 def _dead_domain(pattern: str) -> DeadRule | None:
+    if (host := pattern.removeprefix("domain:")) in _SITES_ON_SUBDOMAINS:
+        problem = "matches only that very host, and its sites are on subdomains"
+        return DeadRule(problem, f"Write WebFetch(domain:*.{host}), or name the site.", certain=False)
     found = re.fullmatch(r"domain:(?:https?://)?([\w.*-]+)(:[\d*]+)?(/.*)?", pattern)
     if not found or pattern == f"domain:{found[1]}":
         return None

@@ -1,6 +1,7 @@
 """What the rules look at: the loaded setup, and the trace of each command hook."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hookctl.analysis.follower import trace_handler
+from hookctl.analysis.source import line_and_column
 from hookctl.analysis.trace import ProgramStart, Trace
 from hookctl.analysis.tracer import Analysis
 from hookctl.claude.events import EVENTS
@@ -33,6 +35,9 @@ from hookctl.install.inventory import is_ours, items_of
 from hookctl.install.targets import Target, targets_read
 
 _MAX_HINTS = 20
+_WINDOWS_SCRIPT = r"(?!gradlew|mvnw|make\.|install\.).*\.(bat|cmd|ps1)"
+_ON_WINDOWS = r"""\b[C-F]:[\\/]|"cmd"|\bWindows\b"""
+_SPEAK_OF_THE_MACHINE = (".mcp.json", ".claude/settings.json", ".claude/settings.local.json", "CLAUDE.md")
 
 
 class UnplacedFinding(NamedTuple):
@@ -58,6 +63,14 @@ class Traced(NamedTuple):
         script = self.trace.scripts.get(position.file)
         lines = ((script and script.text) or "").split("\n", position.line)
         return "".join(lines[position.line - 1 : position.line])
+
+    def search(self, pattern: str, hint: str) -> Iterator[tuple[Position, re.Match[str]]]:
+        """The first match in each of its files that holds `hint`, which is faster to look for."""
+        for path, script in self.trace.scripts.items():
+            text = script.text or ""
+            if hint in text and (found := re.search(pattern, text)):
+                start = found.start("slip") if "slip" in found.re.groupindex else found.start()
+                yield Position(path, *line_and_column(text, start)), found
 
     @property
     def scripts(self) -> Iterator[tuple[ProgramStart, Code, Path]]:
@@ -201,14 +214,24 @@ class Checkup:
         names = (name for name in self.top_names if name.startswith(".env."))
         return sorted(name for name in names if name.endswith((".example", ".sample", ".template")))
 
+    def text_of(self, path: Path | str) -> str:
+        """Of a file in the project; nothing if it is absent or cannot be read."""
+        with suppress(Unreadable):
+            return (self.site.tree.read(self.site.start / path, MAX_BYTES) or b"").decode(errors="replace")
+        return ""
+
     @cached_property
     def uses_worktrees(self) -> bool:
         """Whether the project has any of Claude Code's, or keeps them out of git."""
-        tree, start = self.site.tree, self.site.start
-        with suppress(Unreadable):
-            if b".claude/worktrees" in (tree.read(start / ".gitignore", MAX_BYTES) or b""):
-                return True
-        return tree.is_dir(start / ".claude/worktrees")
+        folder = ".claude/worktrees"
+        return folder in self.text_of(".gitignore") or self.site.tree.is_dir(self.site.start / folder)
+
+    @cached_property
+    def uses_windows(self) -> bool:
+        """Whether there is a sign that somebody works on the project there."""
+        if any(re.fullmatch(_WINDOWS_SCRIPT, name) for name in self.top_names):
+            return True
+        return any(re.search(_ON_WINDOWS, self.text_of(name)) for name in _SPEAK_OF_THE_MACHINE)
 
     @cached_property
     def _package(self) -> Json:

@@ -122,6 +122,7 @@ RULES = (
     _rule("ignored-setting", "note", settings.ignored_setting, "A setting has no effect in its scope"),
     _rule("linux-only", "note", platforms.linux_only, "A shared hook uses what macOS lacks"),
     _rule("macos-only", "note", platforms.macos_only, "A shared hook uses what Linux lacks"),
+    _rule("unix-only", "note", platforms.unix_only, "A shared hook fails on the project's Windows machines"),
     _rule("other-agents", "note", sharing.other_agents, "Copilot or Cursor would drop a hook's `args`"),
     _rule("unused-script", "note", places.unused_script, "No hook names a script in the hooks folder"),
 )

@@ -68,3 +68,16 @@ def test_a_document_is_too_long_if_and_only_if_claude_misses_its_end(box, claude
     files = {**hook("SessionStart", "cat notes.md"), "project/notes.md": "é " * words + "Finis"}
     is_reported = any(finding.rule == "unheard-output" for finding in findings(box, files))
     assert is_reported is ("Finis" not in claude.run().heard)
+
+
+@pytest.mark.parametrize("test", ["-f", "-n"])
+def test_a_test_of_the_env_file_is_dead_if_and_only_if_it_fails(box, claude, test):
+    files = hook("SessionStart", f'if [ {test} "$CLAUDE_ENV_FILE" ]; then echo Finis; fi')
+    assert ("dead-test" in raised(box, files)) is ("Finis" not in claude.run().heard)
+
+
+@pytest.mark.parametrize("rule", ["SlashCommand(/build)", "Skill(build)"])
+def test_a_rule_for_a_command_is_dead_if_and_only_if_the_command_runs(box, claude, rule):
+    files = {**rules(deny=rule), "project/.claude/commands/build.md": "---\ndescription: Build\n---\nBuild."}
+    is_reported = "dead-permission" in raised(box, files)
+    assert is_reported is not claude.run(call("Skill", skill="build")).tool_results[0].is_error

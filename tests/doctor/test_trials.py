@@ -3,10 +3,12 @@
 import json
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 
 from hookctl.analysis.checks import Found, any_of
+from hookctl.doctor.own_calls import commands_fitting
 from hookctl.doctor.trials import Trial
 from hookctl.doctor.verdicts import blocking_exits
 from tests.analysis.tracing import trace_of
@@ -126,3 +128,17 @@ def test_a_test_of_the_machine_is_taken_to_lead_to_the_refusal_and_also_to_an_ex
 def test_a_pattern_that_would_take_for_ever_is_given_up():
     trial = Trial("PreToolUse", "Bash", ["git push origin topic && gh pr create --base main"])
     assert trial.outcome(Found(("tool_input", "command"), "(.*)*(.*)*!")) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("regex", "commands"),
+    [
+        (r"^dotnet[\s]+(build|test)\b", ["dotnet build", "dotnet test"]),
+        (r"(?i)(^|[;&|]\s*)(sudo\s+)?helm\s+uninstall(\s|$)", ["helm uninstall"]),
+        (r"prisma migrate reset|git\ push(?!.*lease).*--force", ["prisma migrate reset", "git push --force"]),
+        (r"rm -[a-z]*r|\.env", []),
+        ("(a|b)" * 70 + " c", [*map("".join, product(["a" * 66], *["ab"] * 4, [" c"]))]),
+    ],
+)
+def test_the_commands_that_a_pattern_is_written_for(regex, commands):
+    assert list(commands_fitting(regex)) == commands

@@ -141,7 +141,7 @@ class Library:
 
     def _arguments(self, leading: int) -> Value:
         script = self._code.path or Path("-")
-        words = [Arg(self._code.interpreter), Arg(script.as_posix())][2 - leading :] + [*self._code.arguments]
+        words = [Arg(self._code.interpreter), Arg(script.as_posix()), *self._code.arguments][2 - leading :]
         values = [Value(str(word), _origins_of_argument(word), is_fixed=is_known(word)) for word in words]
         return listed(values)._replace(is_fixed=all(value.is_fixed for value in values))
 

@@ -7,7 +7,13 @@ from itertools import pairwise
 from typing import Literal
 
 from hookctl.analysis.checks import base_name, edited
-from hookctl.analysis.shell.extraction import cutters, field_cut_by, field_printed_by, only_tidies, replaced_by
+from hookctl.analysis.shell.extraction import (
+    cutters,
+    field_cut_by,
+    field_printed_by,
+    only_tidies,
+    replaced_by,
+)
 from hookctl.analysis.shell.literals import spellings, unquoted_regex, whole_regex
 from hookctl.analysis.trace import Comparison, FieldPath, FieldRead, Mention, ShellCode, Splice, Trace
 from hookctl.claude.invocation import Code
@@ -286,7 +292,7 @@ class EventInput:
         if not writers or hops > _MAX_HOPS:
             return None
         writer = writers[0]
-        if (stages := cutters(writer)) and (field := field_cut_by(stages)) and self.reaches(stages[0]):
+        if (chain := cutters(writer)) and (field := field_cut_by(chain)) and self.reaches(chain[0]):
             return field
         if (field := field_printed_by(writer)) and self.reaches(writer):
             return field

@@ -274,7 +274,8 @@ class _ShellReader:
         position = frame.source.position_of(node.start)
         layers, code = self._likeliest(found)
         command = layers[-1]
-        self._input.note_assignments(node, command)
+        if self._flow.reach.now is not False:
+            self._input.note_assignments(node, command)
         is_function = bool(command.words) and command.words[0] in self._functions
         stored = self._reader.walk.file_run_by(command)
         if command.words and not is_function:

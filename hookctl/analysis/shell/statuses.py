@@ -107,6 +107,8 @@ class Statuses:
             self.last = self._expression([_as_token(word) for word in words], source, is_plain=True)
         elif command.name in ("true", ":", "false", "echo", "printf"):
             self.last = command.name != "false"
+        elif command.words[1:] in (["-v", "jq"], ["jq"]) and command.name in ("command", "which"):
+            self.last = True  # What a script does without jq is a last resort, and is not judged.
         elif not command.words and any(self._input.holds_field(each.name) for each in node.assignments):
             self.last = True  # A real event can be parsed.
 

@@ -217,22 +217,25 @@ def _details_on_stdout(each: Traced) -> Iterator[Finding]:
         has_details = UNKNOWN not in said and any(UNKNOWN in output.text for output in shown if output in own)
         if has_details or (check and any(output.position == check.position for output in shown)):
             message = "This exits with 2, but the details go to stdout, and Claude is given only stderr."
-            yield Finding(each.at(ending.position), message, "Send them to stderr too, with `>&2`.")
+            yield Finding(each.at(ending.position), message, "Send them to stderr too, as `>&2` does.")
 
 
 def _is_the_test(trace: Trace, step: ProgramStart, ending: Ending) -> bool:
     """Whether it is the linter or the suite whose failure leads to `ending`."""
     words = step.command.words
-    if step.arms != ending.arms[:-1] or any(word.rpartition("/")[2] in _OFF_STDOUT for word in words):
-        return False
     line, condition = " ".join(word.written for word in words), ending.arms[-1].condition
+    # What Python or JavaScript starts is in an arm of its own.
+    is_a_child = re.search(r"\w\.(status|returncode|exitCode)\b", condition)
+    arms = step.arms[:-1] if is_a_child else step.arms
+    if arms != ending.arms[:-1] or any(word.rpartition("/")[2] in _OFF_STDOUT for word in words):
+        return False
     if not is_a_check(" ".join([step.command.name, *words[1:]])):
         return False
     saved = re.search(r"\$\{?(\w+)", condition)
     is_saved = saved and any(
         re.search(rf"{re.escape(line)}.*\n\s*{saved[1]}=\$\?", text) for text in trace.texts
     )
-    return bool(line in condition or is_saved)
+    return bool(line in condition or is_saved or is_a_child)
 
 
 def stop_loop(checkup: Checkup) -> Iterator[Finding]:

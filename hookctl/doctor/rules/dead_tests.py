@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
+from hookctl.analysis.checks import BASE_NAME
 from hookctl.analysis.shell.literals import values_of
-from hookctl.analysis.source import line_and_column
 from hookctl.analysis.trace import ShellCode
 from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import TOOLS
@@ -14,7 +14,6 @@ from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
 from hookctl.doctor.rules.exit_codes import is_a_check, lost_to_a_pipe
 from hookctl.doctor.rules.tried_guards import tests_that_always_hold
-from hookctl.files.document import Position
 from hookctl.findings import Finding, listed, shortened
 from hookctl.runtime.shell import (
     Arg,
@@ -35,6 +34,7 @@ from hookctl.runtime.shell.effects import GREP_VALUED
 _LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\[s.]"
 _COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
 _SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
+_FOR_FAILURES = r"(?i)only [\w ]{0,16}failed commands|when a command fails"
 _RESULT_FIELDS = ("tool_response", "tool_result", "tool_output", "TOOL_OUTPUT")  # All but one are guesses.
 _HAS_THE_FLAG = r"""grep -q\w* ['"]*stop_hook_active['"]*(;|$)|^['"]stop_hook_active['"] in \w+:?$"""
 _HANDLES_STARS = r"""fnmatch|glob|match\(|RegExp|["']\*\.?["']"""
@@ -46,6 +46,7 @@ _FILE_BY_PARENT = (
     r"(?m)^(?![^\n]*(?i:session_?id)|\s*(#|//))[^\n]{0,200}[\w}][-_.]"
     r"(\$\{?PPID\b|\$\{process\.ppid\}|\{os\.getppid\(\)\})"
 )
+_ENV_FILE_TEST = r'(?m)^[^#\n]*(\[|&&|-a) -[few] "?\$\{?CLAUDE_ENV_FILE'
 _Slip = tuple[int, str, str]  # An offset in the script, a message and a remedy.
 
 
@@ -61,6 +62,8 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
         yield from islice(_flag_always_there(each), 1)
         yield from islice(_always_true(each), 3)
         yield from islice(_state_by_parent(each), 1)
+        yield from islice(_built_in_command(each), 1)
+        yield from islice(_folder_in_a_name(each), 1)
         if each.hook.text not in failure_hooks:
             yield from _waits_for_failure(each)
         for source in each.trace.shells:
@@ -167,14 +170,27 @@ def _state_by_parent(each: Traced) -> Iterator[Finding]:
     """A file that is named after the parent process, to tell one session from another."""
     if "args" in each.hook.fields or each.hook.text.startswith("exec "):
         return
-    for path, script in each.trace.scripts.items():
-        text = script.text or ""
-        if "ppid" in text.lower() and (found := re.search(_FILE_BY_PARENT, text)):
-            message = (
-                "On Debian and Ubuntu the parent is a new shell each time, so this file is never found again."
-            )
-            position = Position(path, *line_and_column(text, found.start()))
-            yield Finding(position, message, "Name it after the event's session_id.")
+    message = "On Debian and Ubuntu the parent is a new shell each time, so this file is never found again."
+    for position, _ in chain(each.search(_FILE_BY_PARENT, "ppid"), each.search(_FILE_BY_PARENT, "PPID")):
+        yield Finding(position, message, "Name it after the event's session_id.")
+
+
+def _built_in_command(each: Traced) -> Iterator[Finding]:
+    for output in each.trace.outputs if each.hook.event == "UserPromptSubmit" else ():
+        for arm in (arm for arm in output.arms if arm.holds and not arm.is_negation):
+            if found := re.search(r"(?<![\w/])/(compact|clear)\b", arm.condition):
+                message = f"{found[0]} does not fire UserPromptSubmit, so this never answers it."
+                remedy = f"Use SessionStart, with the matcher {found[1]}."
+                yield Finding(each.at(output.position), message, remedy, severity="note")
+
+
+def _folder_in_a_name(each: Traced) -> Iterator[Finding]:
+    """A list of names, one of which has its folder, is tried on the last part of the path."""
+    tests = each.trace.comparisons
+    for test in (test for test in tests if test.field[-1] == BASE_NAME and test.how == "equals"):
+        if re.search(r"\w/\w", test.text) and sum(test.text in other.text for other in tests) == 1:
+            message = f"{shortened(test.text, 40)} is compared with a file's name, which holds no folder."
+            yield Finding(each.at(test.position), message, "Test the end of the whole path.", severity="note")
 
 
 def _waits_for_failure(each: Traced) -> Iterator[Finding]:
@@ -183,7 +199,8 @@ def _waits_for_failure(each: Traced) -> Iterator[Finding]:
         return
     is_named_for_it = any(re.search("error|fail", path.stem) for _, _, path in each.scripts)
     reads_result = any(map(trace.mentions, _RESULT_FIELDS))
-    seeks_it = reads_result and any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts)
+    has_a_sign = any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts)
+    seeks_it = reads_result and (has_a_sign or any(each.search(_FOR_FAILURES, "fail")))
     is_clear = seeks_it or (is_named_for_it and (reads_result or hook.matcher == "Bash"))
     # It may only want to be sure of a success.
     if is_clear or (reads_result and any(map(trace.mentions, ("FAILED", "error|fail")))):
@@ -304,7 +321,15 @@ def _marker_by_process(source: ShellCode) -> Iterator[_Slip]:
             yield found.start(1), message, "Name it after the event's session_id."
 
 
+def _env_file_awaited(source: ShellCode) -> Iterator[_Slip]:
+    found = "CLAUDE_ENV_FILE" in source.text and re.search(_ENV_FILE_TEST, source.text)
+    if found and not re.search(r"(touch |> *)\W*CLAUDE_ENV_FILE", source.text[: found.start()]):
+        message = "The file in CLAUDE_ENV_FILE is not there until a hook writes it, so this test fails."
+        yield found.start(), message, "Test the name with -n."
+
+
 _OF_SHELL_CODE = (
+    _env_file_awaited,
     _glob_as_file,
     _pattern_as_text,
     _two_zeros,

@@ -20,6 +20,10 @@ _ROOT_FROM_THE_EVENT = (
     r"(?i)\s*(const |let |local )?\w*(project_?(dir|root|path)|root|repo)\w* ?="
     r"(?:(?!CLAUDE_PROJECT_DIR|root|git|find|env).)*cwd"
 )
+_FROM_CWD = (
+    r"relative\(process\.cwd\(\),"
+    r"""|((join|resolve)\((process\.|os\.get)cwd\(\),|= Path\.cwd\(\) /) ["'](?P<name>\.?[\w-]+)"""
+)
 _TAKE_NO_PATH = ("echo", "printf", "grep", "egrep", "git", "sed", "awk", "jq", "tr", "basename")
 _INSTALLED = ("node_modules", "vendor", ".venv")  # They are in a working copy, though not in a new clone.
 _ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
@@ -28,7 +32,7 @@ _ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
 def lost_after_cd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     if switched_off := list(_switched_off(checkup, each)):
         yield from switched_off
-    elif found_root := list(_taken_for_the_root(checkup, each)):
+    elif found_root := [*_taken_for_the_root(checkup, each), *_built_on_cwd(checkup, each)]:
         yield found_root[0]
     elif each.hook.scope in ("project", "local") and (found := _taken_from_here(checkup, each)):
         position, name = found
@@ -64,6 +68,16 @@ def _taken_for_the_root(checkup: Checkup, each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(read.position), message, "Use $CLAUDE_PROJECT_DIR first.", severity="note")
 
 
+def _built_on_cwd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """As in `join(process.cwd(), ".claude")`."""
+    if "cd " in each.hook.text or any(map(each.trace.mentions, ("chdir", "CLAUDE_PROJECT_DIR)"))):
+        return
+    for position, found in each.search(_FROM_CWD, "cwd("):
+        if found["name"] is None or (found["name"] in checkup.top_names and found["name"] != ".git"):
+            message = "The current folder is taken for the project's root, but it follows Claude's `cd`."
+            yield Finding(position, message, "Use $CLAUDE_PROJECT_DIR.", severity="note")
+
+
 def _starts_project_paths(checkup: Checkup, each: Traced, line: str) -> bool:
     """Whether a line keeps the event's cwd in a variable, which is later put before a top folder."""
     variable = re.match(r"(?i)\s*(?:const |let |local )?(\w*cwd) ?=(?!.*CLAUDE_PROJECT_DIR)", line)
@@ -79,7 +93,7 @@ def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, s
     site, trace = checkup.site, each.trace
     command, *scripts = trace.texts or [""]
     if scripts and "cd " not in command:  # To name the script from the root does not take it there.
-        command = command.replace("CLAUDE_PROJECT_DIR", "", 1)
+        command = re.sub("CLAUDE_PROJECT_DIR|show-toplevel", "", command, count=1)
     if any(way in text for text in (command, *scripts) for way in _WAYS_TO_THE_ROOT):
         return None
     # The event's `cwd` follows it too.

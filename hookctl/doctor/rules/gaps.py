@@ -5,20 +5,22 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from hookctl.analysis.conditions import picks
-from hookctl.analysis.trace import Output
+from hookctl.analysis.trace import Output, ProgramStart
 from hookctl.claude.events import EVENTS
 from hookctl.claude.tools import SHELL_TOOLS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
-from hookctl.doctor.rules.tried_guards import approved_too_much, missed_commands
+from hookctl.doctor.rules.tried_guards import USE_A_BRANCH_RULE, approved_too_much, missed_commands
 from hookctl.doctor.verdicts import can_block, is_approval, json_outputs
 from hookctl.files.values import as_object
 from hookctl.findings import Finding, listed, shortened
 
 _ASKS_FOR_THE_BRANCH = ("--show-current", "--abbrev-ref", "symbolic-ref")
-_USE_A_BRANCH_RULE = "Use `hookctl rule` with --branch, which finds the branch that a command would act on."
 _MINDS_A_FOLDER = r"\bcd(\\s|\[\[:space| \+|\\ )|-C(\\s|\[\[:space| \+|.\))"
 _QUOTED_MESSAGE = r"""-m\b.{0,24}["'].{0,8}\((\.[*+]|\[\^)|-m\b.{0,12}\(["'](\.[*+]|\[\^)"""
+_MESSAGE_TEST = r"""-(a\?)?m\b.{0,24}["'].{0,8}(\((fix|feat|chore)\||\[\^"\])"""
+_ALL_FLAG = r"-a\|--all|--all\|-a\b|-\\w\*a\\b"
+_KEY_WITH_NO_DASH = r"sk-\[(a-z|A-Z|0-9){3}\]\{\d+"
 _KNOWS_HEREDOCS = r"(?i)heredoc|cat\S{0,5} ?<<|\bEOF\b|\\\$\\\("
 _BY_ENDING = r"""\\\.\(?(\?:)?(ts|js|py|go|rs|rb)[\w|?]*\)?\$|ends[wW]ith\(\(?["']\.(ts|js|py|go|rs|rb)"""
 _SOURCE_TOOLS = {"prettier", "eslint", "biome", "tsc", "ruff", "black", "mypy", "gofmt", "rustfmt", "rubocop"}
@@ -30,16 +32,17 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
             yield from islice(_before_staging(each), 1)
+            yield from islice(_bundled_flag(each), 1)
             if can_block(each.trace) and not each.trace.incomplete:
-                yield from islice(
-                    chain(_branch_of_another_folder(checkup, each), _branch_by_its_name(each)), 1
-                )
+                yield from islice(_branch_of_another_folder(checkup, each), 1)
         if fires_on(each.hook, "Bash"):
             yield from _message_in_a_heredoc(each)
         if each.hook.event == "PreToolUse" and each.trace.mentions("read "):
             yield from islice(_first_line_only(each), 1)
         if EVENTS[each.hook.event].loops:
             yield from islice(chain(_misses_new_files(each), _misses_new_folders(each)), 1)
+        if each.hook.event == "PreToolUse":
+            yield from islice(_old_key_format(each), 1)
         if each.hook.event == "PreToolUse" and "NotebookEdit" in str(each.hook.matcher):
             yield from islice(_misses_notebooks(each), 1)
     yield from _half_the_edits(checkup)
@@ -113,23 +116,35 @@ def _before_staging(each: Traced) -> Iterator[Finding]:
             yield Finding(each.at(step.position), message, "Look at the work tree too, or use a git hook.")
 
 
+def _bundled_flag(each: Traced) -> Iterator[Finding]:
+    """A check of commits that looks for -a, to know that unstaged changes count too."""
+    if not each.trace.mentions("--cached") or any(map(each.trace.mentions, ("-am", "*a[", "*a\\w"))):
+        return
+    for test in (test for test in each.trace.comparisons if test.field[-1] == "command"):
+        if re.search(_ALL_FLAG, test.text):
+            message = "This finds -a only at the end of a word, so it misses `git commit -am`."
+            yield Finding(each.at(test.position), message, "Write -[a-z]*a[a-z]* for it.")
+
+
+def _old_key_format(each: Traced) -> Iterator[Finding]:
+    if not any(re.search(r"sk-(ant|proj|\(|\[[^]]*(_-|\\-|-\]))", text) for text in each.trace.texts):
+        for position, _ in each.search(_KEY_WITH_NO_DASH, hint="sk-["):
+            message = "This allows no dash after sk-, so it misses keys that start with sk-ant- or sk-proj-."
+            yield Finding(position, message, "Write sk-[A-Za-z0-9_-]{20,}.")
+
+
+def asks_for_the_branch(step: ProgramStart) -> bool:
+    return not {*_ASKS_FOR_THE_BRANCH}.isdisjoint(step.command.words)
+
+
 def _branch_of_another_folder(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     trace = each.trace
     if not any("commit" in test.text for test in trace.comparisons):
         return
-    for step in (step for step in trace.steps if not {*_ASKS_FOR_THE_BRANCH}.isdisjoint(step.command.words)):
+    for step in filter(asks_for_the_branch, trace.steps):
         if checkup.uses_worktrees and not any(re.search(_MINDS_A_FOLDER, text) for text in trace.texts):
             message = "This asks for the branch here, and not where `cd WORKTREE && git commit` would commit."
-            yield Finding(each.at(step.position), message, _USE_A_BRANCH_RULE)
-
-
-def _branch_by_its_name(each: Traced) -> Iterator[Finding]:
-    if any(map(each.trace.mentions, (*_ASKS_FOR_THE_BRANCH, "/HEAD"))):
-        return
-    for test in (test for test in each.trace.comparisons if test.field[-1] == "command"):
-        if "push" in test.text and "main" in test.text and "force" not in test.text and "-f" not in test.text:
-            message = "This looks for main in the command, so a bare `git push` on that branch gets past it."
-            yield Finding(each.at(test.position), message, _USE_A_BRANCH_RULE)
+            yield Finding(each.at(step.position), message, USE_A_BRANCH_RULE)
 
 
 def _message_in_a_heredoc(each: Traced) -> Iterator[Finding]:
@@ -138,7 +153,7 @@ def _message_in_a_heredoc(each: Traced) -> Iterator[Finding]:
     if not trace.mentions("commit") or any(re.search(_KNOWS_HEREDOCS, text) for text in trace.texts):
         return
     for test in trace.comparisons:
-        if test.how == "regex" and re.search(_QUOTED_MESSAGE, test.text):
+        if test.how == "regex" and re.search(f"{_QUOTED_MESSAGE}|{_MESSAGE_TEST}", test.text):
             message = (
                 """Claude commits with -m "$(cat <<'EOF' ...)", and this does not get at that message."""
             )

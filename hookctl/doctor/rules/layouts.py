@@ -8,7 +8,7 @@ from pathlib import Path
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.rules.folders import paths_used
 from hookctl.findings import Finding, shortened
-from hookctl.runtime.shell import is_known
+from hookctl.runtime.shell import absolute, is_known
 
 _IN_A_PACKAGE = r"[\w-]+(/[\w-]+)*/(package\.json|tsconfig\.json|pyproject\.toml|Cargo\.toml|node_modules/.*)"
 _MANIFESTS = ("/package.json", "/tsconfig.json", "/pyproject.toml", "/Cargo.toml", "/go.mod")
@@ -28,6 +28,7 @@ def wrong_layout(checkup: Checkup) -> Iterator[Finding]:
             1,
         )
         yield from islice(_folder_never_made(checkup, each), 1)
+        yield from islice(_absent_heading(checkup, each), 1)
         if each.trace.comparisons:
             yield from islice(_takes_in_worktrees(checkup, each), 1)
 
@@ -82,6 +83,19 @@ def _folder_never_made(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         name = shortened(folder.relative_to(start).as_posix())
         message = f"{name} does not exist, and this writes into it without making it."
         yield Finding(each.at(use.position), message, "Make the folder first.", evidence=name)
+
+
+def _absent_heading(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A section that is taken out of one of the project's documents."""
+    for step in (step for step in each.trace.steps if step.command.name in ("grep", "sed", "awk")):
+        *options, file = step.command.words
+        heading = re.search(r"(?:^| |/)\^(#{1,4} [\w ]*\w)(?![^/ ]*\|)", " ".join(options))
+        is_a_test = any(re.fullmatch(r"-\w*[qci]\w*", option) for option in options)
+        if heading and not is_a_test and file.endswith(".md") and is_known(file):
+            text = checkup.text_of(absolute(step.command.folder, file))
+            if text and f"\n{heading[1]}" not in f"\n{text}":
+                message = f'{shortened(Path(file).name)} has no heading "{shortened(heading[1], 40)}".'
+                yield Finding(each.at(step.position), message, "Name a heading that it has.")
 
 
 def _takes_in_worktrees(checkup: Checkup, each: Traced) -> Iterator[Finding]:

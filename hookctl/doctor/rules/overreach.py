@@ -7,7 +7,9 @@ from itertools import islice
 
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.permission_lists import rule_position
-from hookctl.doctor.rules.tried_guards import stopped_work
+from hookctl.doctor.rules.gaps import asks_for_the_branch
+from hookctl.doctor.rules.tried_guards import USE_A_BRANCH_RULE, stopped_work
+from hookctl.doctor.verdicts import can_block
 from hookctl.findings import Finding, shortened
 
 _EVERYDAY_WORDS = (
@@ -22,6 +24,20 @@ def wide_guard(checkup: Checkup) -> Iterator[Finding]:
     yield from stopped_work(checkup)
     for each in (each for each in checkup.traced if each.hook.event == "UserPromptSubmit"):
         yield from islice(_keywords_inside_words(each), 1)
+    for each in (each for each in checkup.traced if each.hook.event == "PreToolUse"):
+        yield from islice(_branch_before_the_switch(each), 1)
+
+
+def _branch_before_the_switch(each: Traced) -> Iterator[Finding]:
+    """A guard of the main branch says to make another, and Claude does that on the same line."""
+    trace = each.trace
+    tests = " ".join(test.text for test in trace.comparisons)
+    if "commit" not in tests or re.search("checkout|switch", tests) or not can_block(trace):
+        return
+    if advice := re.search("git (checkout -b|switch -c)", " ".join(output.text for output in trace.outputs)):
+        for step in filter(asks_for_the_branch, trace.steps):
+            message = f"The branch is read before the call, so `{advice[0]} x && git commit` is stopped too."
+            yield Finding(each.at(step.position), message, USE_A_BRANCH_RULE)
 
 
 def _keywords_inside_words(each: Traced) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from hookctl.claude.dead_rules import DeadRule
 from hookctl.claude.permissions.patterns import command_fits, is_exact, prefix_of
 from hookctl.claude.permissions.rules import PermissionRule, parse_rule
 from hookctl.doctor.checkup import Checkup
-from hookctl.doctor.permission_lists import rule_position, spelled_out
+from hookctl.doctor.permission_lists import PermissionLists, rule_position, spelled_out
 from hookctl.files.values import as_list, value_at
 from hookctl.findings import Finding, ReplaceItem, Severity, shortened
 
@@ -29,6 +29,7 @@ _FAMILIES = (
     r"|(\S+ )*(artisan (make|cache|config|route|queue)|\S*(rails|rake) db|\S*bin/console (doctrine|make))"
 )
 _AT_HOME = r"(?:\./|\*\*/)?(\.(ssh|aws|gnupg|kube|bash_history|zsh_history)\b.*)"
+_CACHE_AT_HOME = r"\*\*/(\.(cargo|rustup|m2|pub-cache|nuget)/.*)"
 _GUARD_OF_PROGRAM = {"rm": "rm-guard", "git": "git-guard"}
 
 
@@ -39,6 +40,7 @@ def dead_permission(checkup: Checkup) -> Iterator[Finding]:
                 yield _dead(rule, dead)
     yield from _dead_families(checkup)
     yield from _secrets_at_home(checkup)
+    yield from _caches_at_home(checkup)
     yield from _one_folder_down(checkup)
     yield from _overruled_allows(checkup)
     yield from _overruled_denies(checkup)
@@ -95,6 +97,16 @@ def _secrets_at_home(checkup: Checkup) -> Iterator[Finding]:
         if found and found[2] not in outside and f".{found[2]}" not in checkup.top_names:
             problem = f"matches only inside the project, so it does not cover ~/.{found[2]}"
             yield _dead(rule, DeadRule(problem, f"Add Read(~/{shortened(found[1])}).", certain=False))
+
+
+def _caches_at_home(checkup: Checkup) -> Iterator[Finding]:
+    """To read inside the project needs no rule."""
+    allows = checkup.permissions.of_kind("allow", "Read")
+    for rule in allows:
+        found = re.fullmatch(_CACHE_AT_HOME, rule.pattern)
+        if found and sum(found[2] in other.pattern for other in allows) == 1:
+            problem = f"matches only inside the project, so it does not cover ~/.{found[2]}"
+            yield _dead(rule, DeadRule(problem, f"Write Read(~/{shortened(found[1])}).", certain=False))
 
 
 def _one_folder_down(checkup: Checkup) -> Iterator[Finding]:
@@ -160,8 +172,9 @@ def _dead_directories(checkup: Checkup) -> Iterator[Finding]:
 
 
 def bypassable_deny(checkup: Checkup) -> Iterator[Finding]:
-    for rule in checkup.permissions.of_kind("deny", "Bash"):
-        yield from _bypassable_command(checkup, rule)
+    for lists in (checkup.permissions, checkup.lost_permissions):
+        for rule in lists.of_kind("deny", "Bash"):
+            yield from _bypassable_command(checkup, lists, rule)
     reads = checkup.permissions.of_kind("deny", "Read")
     rule_on_file = next((rule for rule in reads if not rule.is_bare and rule.pattern[0] not in "~/!"), None)
     if rule_on_file and "protect-files" not in checkup.running_templates:
@@ -171,17 +184,18 @@ def bypassable_deny(checkup: Checkup) -> Iterator[Finding]:
         yield Finding(rule_position(rule_on_file), message, remedy)
 
 
-def _bypassable_command(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:
+def _bypassable_command(checkup: Checkup, lists: PermissionLists, rule: PermissionRule) -> Iterator[Finding]:
     words = (prefix_of(rule.pattern) or rule.pattern.rstrip("* ")).split()
     if re.fullmatch(r"[\w -]*\* [\w ]*(--\w[\w-]*|-f)( \*)?", rule.pattern):
-        yield from _only_in_one_place(checkup, rule)
+        yield from _only_in_one_place(lists, rule)
     if not words or not all(re.fullmatch(r"[\w./~:=-]+", word) for word in words):
         return
     guard = _GUARD_OF_PROGRAM.get(words[0])
     if guard in checkup.running_templates:
         return
-    for command in _respellings(words, open_ended=not is_exact(rule.pattern)):
-        if checkup.permissions.ruling(command).decision != "deny":
+    needs_more = is_exact(rule.pattern) and words[:2] == ["git", "commit"]  # Claude always gives a message.
+    for command in () if needs_more else _respellings(words, open_ended=not is_exact(rule.pattern)):
+        if lists.ruling(command).decision != "deny":
             name = shortened(rule.text)
             message = f"{name} matches one spelling: `{shortened(command)}` does the same and is not denied."
             remedy = "`hookctl rule NAME --command '...' --deny '...'` finds options in any order."
@@ -190,18 +204,18 @@ def _bypassable_command(checkup: Checkup, rule: PermissionRule) -> Iterator[Find
             yield Finding(rule_position(rule), message, remedy, evidence=name)
             return
     is_a_subcommand = is_exact(rule.pattern) and len(words) > 1 and words[-1].isalpha()
-    if is_a_subcommand and checkup.permissions.ruling(f"{rule.pattern} x").decision != "deny":
+    if (needs_more or is_a_subcommand) and lists.ruling(f"{rule.pattern} x").decision != "deny":
         name = shortened(rule.text)
         message = f"{name} matches only that very line: with any argument, the command is not denied."
         yield Finding(rule_position(rule), message, "End the pattern with a space and *.", evidence=name)
 
 
-def _only_in_one_place(checkup: Checkup, rule: PermissionRule) -> Iterator[Finding]:
+def _only_in_one_place(lists: PermissionLists, rule: PermissionRule) -> Iterator[Finding]:
     """After another wildcard, a closing ` *` needs a word; and without one, none may follow."""
     start = rule.pattern.removesuffix(" *")
     needs_more = start != rule.pattern
     command = start.replace("*", "x") + ("" if needs_more else " y")
-    if checkup.permissions.ruling(command).decision != "deny":
+    if lists.ruling(command).decision != "deny":
         name, option = shortened(rule.text), start.rpartition(" ")[2]
         message = f"{name} matches only if {option} is {'not ' * needs_more}the last word."
         remedy = "Have one rule that ends with it, and one with * after it."

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from hookctl.analysis.source import line_and_column
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
 from hookctl.doctor.rules.dead_tests import counts_or_zero
 from hookctl.doctor.verdicts import can_block
-from hookctl.files.document import Position, read_json
+from hookctl.files.document import read_json
 from hookctl.findings import Finding
 from hookctl.runtime.shell import Command, Options, is_known
 
@@ -45,11 +44,8 @@ def _misuses(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         check = _CHECKS.get(step.command.name)
         if check and (problem := check(checkup, each, step.command)):
             yield Finding(each.at(step.position), *problem, evidence=step.command.name)
-    for path, script in each.trace.scripts.items():
-        for hint, pattern, message, remedy in _PYTHON_SLIPS if path.suffix == ".py" else ():
-            text = script.text or ""
-            if hint in text and (found := re.search(pattern, text)):
-                yield Finding(Position(path, *line_and_column(text, found.start("slip"))), message, remedy)
+    for hint, pattern, message, remedy in _PYTHON_SLIPS:
+        yield from (Finding(position, message, remedy) for position, _ in each.search(pattern, hint))
     for source in each.trace.shells:
         if "CLAUDE_ENV_FILE" in source.text and (found := re.search(_NOT_EXPORTED, source.text)):
             message = f"Without `export`, {found[1]} does not reach the programs that Claude runs."
@@ -57,9 +53,8 @@ def _misuses(checkup: Checkup, each: Traced) -> Iterator[Finding]:
                 each.at(source.position_of(found.start())), message, f"Write `export {found[1]}=...`."
             )
         for found, variable in counts_or_zero(source):
-            if re.search(f'(echo |=").*{variable}', source.text) and not re.search(
-                f"{variable} -", source.text
-            ):
+            is_a_number = re.search(rf"{variable} -|\(\(.*\b{found[1]}\b", source.text)
+            if re.search(variable, source.text) and not is_a_number:
                 message = f"With no match, {found[1]} holds two lines of 0, and both are printed."
                 yield Finding(each.at(source.position_of(found.start())), message, "Write `|| true`.")
 

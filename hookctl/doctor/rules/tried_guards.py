@@ -21,6 +21,7 @@ from hookctl.claude.events import EVENTS
 from hookctl.doctor import sample_calls as samples
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
+from hookctl.doctor.own_calls import commands_fitting, risky_tasks
 from hookctl.doctor.trials import Outcome, Trial, tests_in
 from hookctl.doctor.verdicts import blocking_exits, is_approval, is_refusal, json_outputs
 from hookctl.findings import Finding, shortened
@@ -28,6 +29,8 @@ from hookctl.findings import Finding, shortened
 _ROOT = "/app/"
 _UNGUARDED = "ls"  # A guard that may stop even this has conditions that tell us nothing.
 _MAX_FINDINGS = 4  # Of a kind, for one guard.
+_MAX_OWN_CALLS = 40
+USE_A_BRANCH_RULE = "Use `hookctl rule` with --branch, which finds the branch that a command would act on."
 _USE_A_RULE = "Widen the pattern, or use `hookctl rule`, which finds a command in any spelling and place."
 
 
@@ -36,6 +39,10 @@ class _Tried(NamedTuple):
     trial: Trial
     check: Check  # When it refuses.
     stops: Outcome
+
+    def on(self, commands: Sequence[str]) -> "_Tried":
+        trial = Trial(self.each.hook.event, "Bash", commands)
+        return self._replace(trial=trial, stops=trial.outcome(self.check))
 
     def is_likely(self, text: str) -> bool:
         return self.trial.among(self.stops.likely, text)
@@ -57,27 +64,65 @@ def missed_commands(checkup: Checkup) -> Iterator[Finding]:
     guards = _tried(checkup, "Bash")
     respelled = [(known, other) for known, others in samples.RESPELLINGS.items() for other in others]
     allows_a_folder = any("git -C" in rule.pattern for rule in checkup.permissions.of_kind("allow", "Bash"))
-    past_all = reduce(and_, (guard.trial.outcome(negated(guard.check)).possibly for guard in guards), -1)
+    past_all = _past_all(guards)
     for guard in guards:
         if guard.each.trace.incomplete or guard.is_possible(_UNGUARDED):
             continue
         minds_folders = allows_a_folder or guard.each.trace.mentions("+-C")
         in_a_folder = samples.IN_A_FOLDER.items() if minds_folders else ()
-        yield from islice(_missed(guard, samples.CHAINED.items(), past_all), 1)
+        chained = chain(_missed(guard, samples.CHAINED.items(), past_all), _own_in_a_chain(guard, guards))
+        yield from islice(chained, 1)
+        yield from islice(_behind_a_task(checkup, guard, guards), 1)
         yield from islice(_missed(guard, [*respelled, *in_a_folder], past_all), _MAX_FINDINGS)
 
 
 def _missed(guard: _Tried, pairs: Iterable[tuple[str, str]], past_all: int) -> Iterator[Finding]:
-    """`past_all` are the calls that no guard is sure to stop."""
     blamed = set()
     for known, other in pairs:
         if not guard.is_possible(known) or guard.is_possible(other):
             continue
-        test = guard.test_for(known, [other])
-        if test and test not in blamed and guard.trial.among(past_all, other):
-            blamed.add(test)
-            message = f"{shortened(test.written, 40)} fits `{known}`, but the guard lets `{other}` through."
-            yield Finding(guard.each.at(test.position), message, _USE_A_RULE, evidence=other)
+        program, too_narrow = known.split()[0], guard.test_for(known, [other])
+        test = too_narrow or guard.test_for(other, [known])
+        if test and (test, program) not in blamed and guard.trial.among(past_all, other):
+            blamed.add((test, program))  # One pattern may be for several programs.
+            pattern = shortened(test.written, 40)
+            message = f"{pattern} fits `{known}`, but the guard lets `{other}` through."
+            if not too_narrow:
+                message = f"The guard stops `{known}`, but {pattern} exempts all of `{other}`."
+            remedy = USE_A_BRANCH_RULE if "main" in known and "main" not in other else _USE_A_RULE
+            yield Finding(guard.each.at(test.position), message, remedy, evidence=other)
+
+
+def _own_in_a_chain(guard: _Tried, guards: list[_Tried]) -> Iterator[Finding]:
+    """Only a test of the line's start can tell a command from the same after another."""
+    tests = tests_in(guard.check)
+    if any(test.written.startswith("^") for test in tests):
+        commands = islice((text for test in tests for text in commands_fitting(test.regex)), _MAX_OWN_CALLS)
+        pairs = [(text, f"{first} && {text}") for text in commands for first in ("cd app", "git pull")]
+        yield from _missed_anew(guard, guards, pairs)
+
+
+def _behind_a_task(checkup: Checkup, guard: _Tried, guards: list[_Tried]) -> Iterator[Finding]:
+    """A guard that speaks of tasks may be there to send Claude to them."""
+    if any(map(guard.each.trace.mentions, ("make ", "npm", "yarn", "bun "))):
+        return
+    for call, line in risky_tasks(checkup).items():
+        for found in _missed_anew(guard, guards, [(line, call)]):
+            message = f"The guard stops what `{shortened(call)}` runs, but lets that command itself through."
+            yield found._replace(message=message, remedy=_USE_A_RULE)
+
+
+def _missed_anew(guard: _Tried, guards: list[_Tried], pairs: list[tuple[str, str]]) -> Iterator[Finding]:
+    """For calls that are not among the samples."""
+    texts = [_UNGUARDED, *chain(*pairs)]
+    own = guard.on(texts)
+    if pairs := [pair for pair in pairs if own.is_possible(pair[0]) and not own.is_possible(pair[1])]:
+        yield from _missed(own, pairs, _past_all([other.on(texts) for other in guards]))
+
+
+def _past_all(guards: list[_Tried]) -> int:
+    """The calls that no guard is sure to stop."""
+    return reduce(and_, (guard.trial.outcome(negated(guard.check)).possibly for guard in guards), -1)
 
 
 def stopped_work(checkup: Checkup) -> Iterator[Finding]:
@@ -99,7 +144,7 @@ def _harmless(
             continue
         # Of two commands on a line, each may pass one of two tests.
         test = guard.test_for(start + call.text, twins) or guard.needed_test(start + call.text)
-        if test and test not in blamed and (call.twins[1:] or call.word not in test.written):
+        if test and test not in blamed and (call.twins[1:] or not re.search(call.word, test.written)):
             blamed.add(test)
             message = f"{shortened(test.written, 40)} also fits `{call.text}`, so the guard stops that too."
             remedy = "Tie the pattern to one command and to whole words, or use one of hookctl's guards."

@@ -27,7 +27,7 @@ _COLOUR = r"\x1b\[[\d;]*m"
 _REPORTS_A_CHECK = r"(?i:(lint|format|compil|type.?check|\btests?\b|\bbuild\b).{0,30}\b(failed|errors)\b)"
 _REPORTS_A_FAULT = (
     r"(?i:\b(syntax|type|typescript|lint\w*) errors?\b|\bmismatch|\bviolations?\b|reminder"
-    r"|\b(push|commit|backup) failed"
+    r"|\b(push|commit|backup) failed|\w errors in \W"
     r"|\b(error|issue|problem)(s|\(s\)) (found|detected)|\bfound .{0,12}\b(errors|issues|problems))"
 )
 _ADDRESSES_A_READER = (

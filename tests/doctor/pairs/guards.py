@@ -319,3 +319,31 @@ PAIRS.append(
         ),
     )
 )
+
+pair("guard-gap", SHELLS, "sh", GREPS, r"^helm\s+(uninstall|rollback)\b", r"helm\s+(uninstall|rollback)\b")
+EXEMPTS = COMMAND + '<>[[ $c == *"helm uninstall"* ]] && ' + REFUSE + "\nexit 0"
+pair("guard-gap", SHELLS, "sh", EXEMPTS, "[[ $c =~ ^git ]] && exit 0\n", "")
+pair("guard-gap", SHELLS, "sh", GREPS, "rm -r -f|rm -f -r", "rm -r ?-?f")
+pair("guard-gap", SHELLS, "sh", GREPS, "docker.compose down -v", "docker.compose down.* --?v")
+pair("guard-gap", SHELLS, "sh", GREPS, r"\.env( |$)", r"\.env\b")
+pair("guard-gap", SHELLS, "sh", GREPS, "sk-[A-Za-z0-9]{32}", "sk-[A-Za-z0-9_-]{32}")
+pair("wide-guard", BASH, "sh", GREPS, r"curl.*\| *(sh$|python)", r"curl.*\| *(sh|python3?)$")
+WITH_ALL = COMMAND + 'echo "$c" | grep -qE -- "<>" && exit 0\ngit diff --cached --quiet HEAD; git diff HEAD'
+pair("guard-gap", SHELLS, "sh", WITH_ALL, " (-a|--all) ", " (-[a-z]*a[a-z]*|--all) ")
+ON_MAIN = "[[ $c == *commit* && $(git branch --show-current) == main ]] || exit 0\n"
+ADVISES = COMMAND + "<>" + ON_MAIN + REFUSE.replace("Not here", "Run git switch -c NAME")
+pair("wide-guard", BASH, "sh", ADVISES, "", '[[ $c == *"git switch -c"* ]] && exit 0\n')
+
+# The other ways in which a guard gets at the command.
+TESTS_IT = '\necho "$c" | grep -qE "<>" && ' + REFUSE + "\nexit 0"
+for reads in (
+    r"""c=$(sed -n 's/.*"command":"\(.*\)".*/\1/p')""",
+    "if command -v jq >/dev/null; then c=$(jq -r .tool_input.command); else c=$(cat | tr -d x); fi",
+    """get() { echo "$1" | jq -r ".$2"; }\ne=$(cat)\nc=$(get "$e" tool_input.command)""",
+):
+    pair("guard-gap", SHELLS, "sh", reads + TESTS_IT, "^gh pr", "gh pr")
+BY_BUN = 'const c = (await Bun.stdin.json()).tool_input.command;\nif (c.includes("commit")) Bun.spawnSync('
+pair("guard-gap", SHELLS, "js", BY_BUN + '{ cmd: ["git", "diff", "<>"] });', "--cached", "HEAD")
+EXITS_2 = "if grep -q helm; then echo No >&2; exit 2; fi"
+ON_REQUEST = hook("PermissionRequest:Bash", EXITS_2)
+PAIRS.append(("guard-cannot-block", ON_REQUEST, {**ON_REQUEST, **hook("PreToolUse:Bash", EXITS_2, LOCAL)}))

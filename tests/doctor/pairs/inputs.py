@@ -513,7 +513,7 @@ pair(
 )
 pair("guard-gap", "Stop", "sh", r"git status -s<> | grep -qE '\.py$' || exit 0; ruff format", "", " -uall")
 pair("dead-test", BASH, "sh", "grep <> helm | grep -q delete && " + REFUSE + "\nexit 0", "-q", "-i")
-pair("guard-gap", SHELLS, "sh", GREPS, "git push origin main", "git push .*origin .*main|--abbrev-ref")
+pair("guard-gap", SHELLS, "sh", GREPS, "git push.*(-f.*main|main.*-f)", "git push.* --?f")
 pair("guard-gap", SHELLS, "sh", GREPS, r"cat \.env", r"cat .*\.env")
 pair("guard-gap", SHELLS, "sh", GREPS, "terraform apply", "terraform .*apply")
 pair("guard-gap", SHELLS, "sh", GREPS, "^[[:space:]]*git[[:space:]]+commit", "git[[:space:]]+commit")
@@ -559,3 +559,15 @@ pair(
     '"$1$(cat)"',
 )
 pair("wrong-input-field", RAN, "sh", """grep -o '"<>":.*' >>/tmp/log""", "tool_output", "tool_response")
+pair("dead-test", BASH, "sh", "grep -i <>helm | grep -q delete && " + REFUSE + "\nexit 0", "-q ", "")
+FROM_AN_ARGUMENT = 'import json, sys; print(json.loads(sys.argv[1]).get("<>"))'
+AS_AN_ARGUMENT = f"""e=$(cat)\npython3 -c '{FROM_AN_ARGUMENT}' "$e" >>/tmp/log"""
+pair("wrong-input-field", RAN, "sh", AS_AN_ARGUMENT, "tool_output", "tool_response")
+SETS_A_VARIABLE = 'if [ <> "$CLAUDE_ENV_FILE" ]; then echo "export A=1" >>"$CLAUDE_ENV_FILE"; fi'
+pair("dead-test", "SessionStart", "sh", SETS_A_VARIABLE, "-f", "-n")
+ON_A_PROMPT = 'if jq -r .prompt | grep -q "^<>"; then echo "Keep the plan"; fi'
+pair("dead-test", "UserPromptSubmit", "sh", ON_A_PROMPT, "/compact", "/release")
+BY_ITS_NAME = 'import os\nif os.path.basename(event["tool_input"]["file_path"]) in ("<>", ".netrc"):\n'
+pair("dead-test", EDITED, "py", LOADS + BY_ITS_NAME + '    open("/tmp/log", "a")', ".aws/config", ".npmrc")
+LOGS_IT = "jq -r .tool_response.stdout >>/tmp/log"
+pair("dead-test", RAN, "sh", "# Only for <> commands.\n" + LOGS_IT, "failed", "long")

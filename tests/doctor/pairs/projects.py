@@ -1,0 +1,53 @@
+"""Slips that show only beside the project's own files, or on the machines that it is used on."""
+
+from tests.doctor.building import LOCAL, hook, rules, script
+from tests.doctor.mistakes import BASH, EDITED
+from tests.doctor.pairs.building import PAIRS, PATH, pair
+from tests.doctor.pairs.inputs import GREPS, SHELLS
+
+for tasks in (
+    {"project/Makefile": "deploy:\n\thelm upgrade app\nreset:\n\t@echo 'Run helm rollback'\n"},
+    {"project/package.json": {"scripts": {"deploy": "helm upgrade app", "lint": "helm rollback"}}},
+):
+    pair("guard-gap", SHELLS, "sh", GREPS, "helm upgrade", "helm rollback", tasks)
+
+PLAN = {"project/plan.md": "# Plan\n\n## Stage 1\n"}
+pair(
+    "wrong-layout",
+    "SessionStart",
+    "sh",
+    'grep "^## <>" "$CLAUDE_PROJECT_DIR"/plan.md',
+    "Phase",
+    "Stage",
+    PLAN,
+)
+LOGS = 'require("fs").appendFileSync(require("path").join(<>, ".claude", "log"), __filename);'
+pair("relative-path", "Stop", "js", LOGS, "process.cwd()", "process.env.CLAUDE_PROJECT_DIR")
+FROM_THE_ROOT = (
+    """bash -c 'r=$(git rev-parse --show-toplevel 2>/dev/null || pwd); "$r"/.claude/hooks/check.sh'"""
+)
+pair("silent-block", BASH, "sh", "echo No <>; exit 2", "", ">&2", command=FROM_THE_ROOT)
+CHECKS_TYPES = """
+const run = require("child_process").spawnSync("npm", ["run", "typecheck"], { stdio: <> });
+if (run.status !== 0) { console.error("Fix the types"); process.exit(2); }
+"""
+pair("silent-block", EDITED, "js", CHECKS_TYPES, '"inherit"', "[0, 2, 2]")
+
+WINDOWS = {"project/build.ps1": ""}
+IN_A_FOLDER = PATH + "<>case $f in */src/*) date >>/tmp/log;; esac"
+pair("unix-only", EDITED, "sh", IN_A_FOLDER, "", "f=${f//\\\\//}\n", WINDOWS)
+STARTS_NPX = 'require("child_process").spawnSync("npx", ["prettier", "--write", "."]<>);'
+pair("unix-only", "Stop", "js", STARTS_NPX, "", ", { shell: true }", WINDOWS)
+BY_A_SLASH = script(EDITED, "sh", IN_A_FOLDER.replace("<>", ""))
+PAIRS.append(("unix-only", *({**BY_A_SLASH, f"project/{name}.bat": ""} for name in ("build", "gradlew"))))
+pair("linux-only", "Stop", "sh", "<>\ndeclare -A seen", "uname", "((BASH_VERSINFO > 3)) || exit 0")
+
+for dead, working in (
+    ("WebFetch(domain:readthedocs.io)", "WebFetch(domain:*.readthedocs.io)"),
+    ("Read(**/.cargo/**)", "Read(~/.cargo/**)"),
+    ("SlashCommand(/build)", "Skill(build)"),
+):
+    PAIRS.append(("dead-permission", rules(allow=dead), rules(allow=working)))
+PAIRS.append(("bypassable-deny", rules(deny="Bash(git commit --amend)"), rules(deny="Bash(uv publish *)")))
+UNPARSED = {LOCAL: '{"permissions": {"deny": ["Bash(git push --force *)",]}}'}
+PAIRS.append(("bypassable-deny", UNPARSED, hook("Stop")))
