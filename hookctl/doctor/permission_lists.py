@@ -41,7 +41,8 @@ class PermissionLists:
     def has_working_twin(self, rule: PermissionRule) -> bool:
         """Whether a dead rule's list has what it was meant to say, as `Edit(x)` beside `Write(x)`."""
         meant = [parse_rule(text, rule.decision, rule.scope) for text in self.dead[rule].repaired]
-        return bool(meant) and all(any(self.list_of(rule).covering(each)) for each in meant)
+        twins = (self.list_of(rule).covering(each) for each in meant)
+        return bool(meant) and all(any(twin not in self.dead for twin in each) for each in twins)
 
     def list_of(self, rule: PermissionRule) -> Coverage:
         return self._lists[rule.document, rule.decision]

@@ -148,6 +148,8 @@ def _top_level_problem(event: str, answer: Json) -> UnplacedFinding | None:
         return UnplacedFinding("hookSpecificOutput is text, and must be an object", remedy)
     outside = [key for key in _NESTED if key in answer and key not in specific]
     if outside and decision != "block":
+        if outside == ["additionalContext"] and outside[0] not in EVENTS[event].answer_fields:
+            return UnplacedFinding(f"{event} takes no additionalContext", _in_place_of_context(event))
         remedy = f'Put it in "hookSpecificOutput", with "hookEventName": "{event}".'
         return UnplacedFinding(f"{outside[0]} is outside hookSpecificOutput", remedy)
     if event == "PermissionRequest" and decision and not specific:
@@ -192,6 +194,12 @@ def _specific_problem(each: Traced, specific: Json) -> UnplacedFinding | None:
     if fields:
         return UnplacedFinding(problem, f"It takes {listed(fields)}.")
     return UnplacedFinding(problem, "Use the top-level fields, such as systemMessage.")
+
+
+def _in_place_of_context(event: str) -> str:
+    if event.endswith("Compact"):
+        return "Print the text on SessionStart, with the matcher compact."
+    return "Use systemMessage, which is shown to you."
 
 
 def _is_word(value: Any) -> bool:

@@ -81,6 +81,8 @@ class EventInput:
                 self._events.update(command.arguments[-1:])
         elif name == "read" and command.arguments and (field := self._printed(command.stdin.commands)):
             self._fields[command.arguments[-1]] = field
+        elif name == "jq" and (holder := self._object_fed_to(command)):
+            trace.reads += [FieldRead(holder + path, position) for path in _fields_read(command)]
         elif field := self._asked_of_helper(command):
             trace.reads.append(FieldRead(field, position))
         if (trace.reads or self._fields) and name not in ("echo", "printf"):
@@ -191,6 +193,11 @@ class EventInput:
         for word in (redirect.target for redirect in redirects if redirect.operator == "<<<"):
             return self.field_in(word)
         return self._printed(command.stdin.commands)
+
+    def _object_fed_to(self, command: Command) -> FieldPath:
+        """Scripts keep `tool_input` in a variable, and take its fields from that."""
+        field = self.field_fed_to(command) if self._fields else None
+        return field if field in (("tool_input",), ("tool_response",)) else ()
 
     def _field_of(self, word: Arg) -> FieldPath | None:
         """The same for a word that has been expanded, which may also be a substitution."""
@@ -305,16 +312,18 @@ class EventInput:
             return base_name(next(map(self._field_of, writer.arguments[-1:]), None))
         if writer.name in ("echo", "printf") and writer.arguments[:-1] in ([], ["%s"], ["%s\\n"]):
             return next(map(self._field_of, writer.arguments[-1:]), None)
-        if writer.name != "jq" or not self.reaches(writer):
+        holder = self._object_fed_to(writer) if writer.name == "jq" else ()
+        if writer.name != "jq" or not (holder or self.reaches(writer)):
             callers = filter(None, (writer, writer.parent))
             return next(filter(None, map(self._asked_of_helper, callers)), None)
         options = jq_options(writer)
         stages = "".join(options.operands[:1]).split("|")
         stages = [stage for stage in stages if not stage.strip().startswith("select(")]
         is_plain = len(stages) == 1 and re.fullmatch(_PLAIN_FILTER, stages[0])
-        if not is_plain or not options.has("-r", "-j", "--raw-output"):
-            return None
-        return next(_paths_in(stages[0]), None)
+        path = next(_paths_in(stages[0]), None) if is_plain else None
+        if path and (options.has("-r", "-j", "--raw-output") or path == ("tool_input",)):
+            return holder + path
+        return None
 
 
 def _forms(pattern: Arg, command: Command, script: Script) -> list[str]:

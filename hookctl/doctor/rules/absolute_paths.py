@@ -49,9 +49,10 @@ def _relative_name(test: Comparison) -> str | None:
 
 
 def _put_under_a_folder(each: Traced) -> Iterator[Finding]:
-    """A script that looks whether the path starts with a slash is ready for both forms."""
+    """A script that looks whether the path starts with a slash, or names a file, is ready for both forms."""
     for text, position, _ in each.trace.nested_paths:
-        if not any(re.search(r"(=|\s)/\*|\^/", code) for code in each.trace.texts):
+        bare = re.escape("$" + text.rpartition("$")[2])
+        if not any(re.search(rf'(=|\s)/\*|\^/|! -[ef] "?{bare}', code) for code in each.trace.texts):
             message = f"file_path is always an absolute path, so {shortened(text, 40)} names no file."
             yield Finding(each.at(position), message, "Use the path as it is.", evidence=text)
 

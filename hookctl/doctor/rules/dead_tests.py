@@ -32,7 +32,7 @@ from hookctl.runtime.shell import (
 from hookctl.runtime.shell.effects import GREP_VALUED
 
 _LOOKS_LIKE_A_PATTERN = r"^\*\.\w|[\w ]\.\*[\w ]|\\[s.]"
-_COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* [^\n]*\|\| *echo \"?0\"?\)"
+_COUNT_OR_ZERO = r"(\w+)=\"?\$\((?:[^\n]*\| *)?grep -\w*c\w* (\S+)[^\n]*\|\| *echo \"?0\"?\)"
 _SIGNS_OF_FAILURE = r"(?i:build (failed|successful))|Failed to compile|npm ERR|Traceback|'.error.:"
 _FOR_FAILURES = r"(?i)only [\w ]{0,16}failed commands|when a command fails"
 _RESULT_FIELDS = ("tool_response", "tool_result", "tool_output", "TOOL_OUTPUT")  # All but one are guesses.
@@ -59,6 +59,7 @@ def dead_test(checkup: Checkup) -> Iterator[Finding]:
         yield from islice(_star_in_a_substring(each), 1)
         yield from islice(_never_executable(checkup, each), 3)
         yield from islice(_bypass_by_prefix(each), 1)
+        yield from islice(_bypass_never_read(each), 1)
         yield from islice(_flag_always_there(each), 1)
         yield from islice(_always_true(each), 3)
         yield from islice(_state_by_parent(each), 1)
@@ -151,6 +152,16 @@ def _bypass_by_prefix(each: Traced) -> Iterator[Finding]:
         if not any(re.search(rf"(grep|=~|== \*|case |\*).*{name}=", text) for text in trace.texts):
             message = f"{name}= before the command is only text to this hook, and never in its environment."
             yield Finding(each.at(position), message, "Look for it in tool_input.command.")
+
+
+def _bypass_never_read(each: Traced) -> Iterator[Finding]:
+    """A guard's message offers a switch, and that is the only place where its name stands."""
+    trace = each.trace
+    for output in trace.outputs if not trace.incomplete and each.hook.event == "PreToolUse" else ():
+        found = re.search(r"\b(\w*(SKIP|ALLOW|BYPASS|DISABLE)[A-Z_]*)=(1|true)\b", output.text[:2000])
+        if found and sum(text.count(found[1]) for text in trace.texts) == 1:
+            message = f"This offers {found[0]} as a way out, but the hook never looks for it."
+            yield Finding(each.at(output.position), message, "Test for it, or say less.", severity="note")
 
 
 def _flag_always_there(each: Traced) -> Iterator[Finding]:
@@ -260,6 +271,8 @@ def counts_or_zero(source: ShellCode) -> Iterator[tuple[re.Match[str], str]]:
     """`n=$(grep -c ... || echo 0)`, with a pattern for a use of n. grep prints its own 0, and fails."""
     if "||" in source.text and "grep -" in source.text:
         for found in re.finditer(_COUNT_OR_ZERO, source.text):
+            if re.search(rf"if .*grep -\w*q\w* {re.escape(found[2])}", source.text[: found.start()][-300:]):
+                continue  # It counts what has just been found.
             yield found, rf"\$\{{?{found[1]}\}}?\"?"
 
 

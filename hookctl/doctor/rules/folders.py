@@ -102,6 +102,8 @@ def _taken_from_here(checkup: Checkup, each: Traced) -> tuple[Position | None, s
         for name in (
             path.removeprefix(start).removeprefix("./") for start in starts if path.startswith(start)
         ):
+            if not position and re.search(rf"PROJECT_DIR\W+{re.escape(name)}", each.hook.text):
+                continue
             first = name.partition("/")[0]
             if (
                 (first in checkup.top_names or first in _INSTALLED)

@@ -12,7 +12,8 @@ from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import is_known
 
 _ABOUT_APPROVAL = (
-    r"(?i)(needs?|for|your) (your )?(approval|permission)|(approval|permission) (needed|required)|承認|許可"
+    r"(?i)(needs?|for|your) (your )?(approval|permission)|(approval|permission) (needed|required)"
+    r"|承認|許可|권한|승인"
 )
 _FOR_THE_END = r"(?i)session[-_]?(end|cleanup)|end[-_]?(of[-_]?)?session|cleanup"
 _ONCE_A_SESSION = (

@@ -35,17 +35,21 @@ def relative_path(checkup: Checkup) -> Iterator[Finding]:
             anchor = "CLAUDE_PLUGIN_ROOT" if hook.origin.root else "CLAUDE_PROJECT_DIR"
             start = f"${{{anchor}}}" if "args" in hook.fields else f'"${anchor}"'
             remedy = f"Start the path with {start}/."
-            yield Finding(
-                each.at(None), message, remedy, _anchored(hook, code, word), shortened(word.written)
-            )
+            fix = code and _anchored(hook, code, word)
+            yield Finding(each.at(None), message, remedy, fix, shortened(word.written))
 
 
-def _relative_scripts(each: Traced) -> Iterator[tuple[ProgramStart, Code, Arg]]:
+def _relative_scripts(each: Traced) -> Iterator[tuple[ProgramStart, Code | None, Arg]]:
     for step in each.trace.steps:
         if not step.position and _sets_folder(step.command):
             return
-        if not step.position and step.code and step.code.word and _is_relative(step.code.word):
-            yield step, step.code, step.code.word
+        if step.position or not (code := step.code):
+            continue
+        program = step.command.words[0]
+        if program is not code.word and "/" in program and _is_relative(program):  # As in .venv/bin/python.
+            yield step, None, program
+        if code.word and _is_relative(code.word):
+            yield step, code, code.word
 
 
 def _sets_folder(command: Command) -> bool:

@@ -35,8 +35,11 @@ _GUARD_OF_PROGRAM = {"rm": "rm-guard", "git": "git-guard"}
 
 def dead_permission(checkup: Checkup) -> Iterator[Finding]:
     for lists in (checkup.permissions, checkup.lost_permissions):
+        dead_texts = {(rule.document, rule.decision, rule.text) for rule in lists.dead}
         for rule, dead in lists.dead.items():
-            if not lists.has_working_twin(rule):
+            if any((rule.document, rule.decision, text) in dead_texts for text in dead.repaired):
+                yield _dead(rule, dead._replace(repaired=()))  # A fix would only repeat that one.
+            elif not lists.has_working_twin(rule):
                 yield _dead(rule, dead)
     yield from _dead_families(checkup)
     yield from _secrets_at_home(checkup)

@@ -50,6 +50,9 @@ class _Tried(NamedTuple):
     def is_possible(self, text: str) -> bool:
         return self.trial.among(self.stops.possibly, text)
 
+    def is_certain(self, text: str) -> bool:
+        return not self.trial.among(self.trial.outcome(negated(self.check)).possibly, text)
+
     def needed_test(self, text: str) -> Found | None:
         tests = reversed(self.trial.tests_for(self.check, text))
         return next((test for test in tests if self.trial.is_needed(test, self.check, text)), None)
@@ -140,7 +143,9 @@ def _harmless(
     for call in (call for call in calls if guard.is_likely(start + call.text)):
         twins = [start + twin for twin in call.twins]
         is_absent = ".env.example" in call.text and not checkup.env_examples
-        if is_absent or any(map(guard.is_likely, twins)):
+        # A twin that is stopped only on some branch, or beside some file, is still a twin that passes.
+        is_stopped = guard.is_certain if guard.is_certain(start + call.text) else guard.is_likely
+        if is_absent or any(map(is_stopped, twins)):
             continue
         # Of two commands on a line, each may pass one of two tests.
         test = guard.test_for(start + call.text, twins) or guard.needed_test(start + call.text)

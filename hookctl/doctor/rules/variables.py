@@ -31,6 +31,7 @@ _INVENTED_IN_A_COMMAND = (
 _GUESSED_ROOT = r"(PROJECT|REPO|WORKSPACE)_(DIR|ROOT|PATH|FOLDER)|workspace(Folder|Root)"
 _PLACEHOLDER = r"\$\{tool_input\.[\w.]+\}|(?<!\$)\{\{ ?(tool|file|path|command|prompt)[\w.]* ?\}\}"
 _OF_POWERSHELL = r"(?<!\\)\$(\w+(?= ?=)|env:\w+|(_|input|true|false|null)\b)"
+_LOADS = r"(?m:^\s*(source|\.|eval|trap) )"
 _FOLDER = r"PROJ|REPO_|WORK|workspace|CWD|_DIR|ROOT"
 
 
@@ -55,11 +56,26 @@ def unknown_variable(checkup: Checkup) -> Iterator[Finding]:
                 yield Finding(
                     each.at(variable.position), *problem, evidence=f"${variable.text}", severity=severity
                 )
+        yield from islice(_set_too_late(checkup, each), 1)
         if "args" not in each.hook.fields and ("powershell" in text or "pwsh" in text):
             yield from islice(_meant_for_powershell(each), 1)
         if ("{{" in text or "{tool" in text) and (found := re.search(_PLACEHOLDER, text)):
             message = f"Claude Code does not fill in {found[0]} in a command."
             yield Finding(each.at(None), message, FROM_STDIN, severity=error_if(has_no_fallback(each)))
+
+
+def _set_too_late(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A script fills a variable with a command's output, below the line that uses it."""
+    for name, position, optional in each.trace.variables:
+        script = position and each.trace.scripts.get(position.file)
+        if optional or not position or not script or name in checkup.environment:
+            continue
+        text = script.text or ""
+        later = f"\n{name}=" in text and re.search(rf'\n{name}="?\$\((?!.*\b{name}\b)', text)
+        before = text[: later.start() + 1] if later else ""
+        if before.count("\n") >= position.line and not re.search(rf"(?<![${{])\b{name}\b|{_LOADS}", before):
+            message = f"${name} is still empty here: the script sets it further down."
+            yield Finding(position, message, "Set it first.", evidence=f"${name}", severity="warning")
 
 
 def _meant_for_powershell(each: Traced) -> Iterator[Finding]:

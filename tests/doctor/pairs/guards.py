@@ -347,3 +347,14 @@ pair("guard-gap", SHELLS, "js", BY_BUN + '{ cmd: ["git", "diff", "<>"] });', "--
 EXITS_2 = "if grep -q helm; then echo No >&2; exit 2; fi"
 ON_REQUEST = hook("PermissionRequest:Bash", EXITS_2)
 PAIRS.append(("guard-cannot-block", ON_REQUEST, {**ON_REQUEST, **hook("PreToolUse:Bash", EXITS_2, LOCAL)}))
+
+pair("guard-gap", SHELLS, "sh", GREPS, "pytest ", "pytest( |$)")
+pair("guard-gap", SHELLS, "sh", GREPS, r"(^|/)\.env", r"\.env")
+pair("wide-guard", BASH, "sh", GREPS, "pnpm install [^-]", "pnpm install [a-z@]")
+OR_ON_MAIN = "[[ $c == *push* ]] || exit 0\n[[ $(git branch --show-current) == main || $c =~ <> ]] && "
+pair("wide-guard", BASH, "sh", COMMAND + OR_ON_MAIN + REFUSE + "\nexit 0", "push.*main", "origin\\ main$")
+OFFERS = COMMAND + "<>[[ $c == *helm* ]] && " + REFUSE.replace("Not here", "Set SKIP_GUARD=1") + "\nexit 0"
+pair("dead-test", BASH, "sh", OFFERS, "", '[ -n "$SKIP_GUARD" ] && exit 0\n')
+WANTS_A_FILE = COMMAND + "[[ $c == *commit* ]] && ! git diff <> | grep -q NEWS && "
+WANTS_A_FILE += REFUSE.replace("Not here", "Run git add NEWS") + "\nexit 0"
+pair("guard-gap", SHELLS, "sh", WANTS_A_FILE, "--cached", "HEAD")

@@ -571,3 +571,14 @@ BY_ITS_NAME = 'import os\nif os.path.basename(event["tool_input"]["file_path"]) 
 pair("dead-test", EDITED, "py", LOADS + BY_ITS_NAME + '    open("/tmp/log", "a")', ".aws/config", ".npmrc")
 LOGS_IT = "jq -r .tool_response.stdout >>/tmp/log"
 pair("dead-test", RAN, "sh", "# Only for <> commands.\n" + LOGS_IT, "failed", "long")
+
+TOO_LATE = '<>echo "$words" >>/tmp/log\nwords=$(date)'
+pair("unknown-variable", "Stop", "sh", TOO_LATE, "", "words=none\n")
+IN_TWO_STEPS = 'given=$(jq .tool_input)\necho "$given" | jq -r .<> >>/tmp/log'
+pair("wrong-input-field", RAN, "sh", IN_TWO_STEPS, "cmd", "command")
+FALLS_BACK = PATH + 'if <>[ -f "$CLAUDE_PROJECT_DIR/$f" ]; then date >>/tmp/log; fi'
+pair("relative-match", EDITED, "sh", FALLS_BACK, "", '[ ! -f "$f" ] && ')
+COUNTS = 'if grep -q <> /tmp/log; then\nn=$(grep -c warn /tmp/log || echo 0)\necho "$n"\nfi'
+pair("misused-tool", "SessionStart", "sh", COUNTS, "error", "warn")
+ANSWERS = """echo '{"<>": "Keep the plan"}'"""
+pair("invalid-answer", "PreCompact", "sh", ANSWERS, "additionalContext", "systemMessage")

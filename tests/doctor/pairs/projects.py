@@ -2,7 +2,7 @@
 
 from tests.doctor.building import LOCAL, hook, rules, script
 from tests.doctor.mistakes import BASH, EDITED
-from tests.doctor.pairs.building import PAIRS, PATH, pair
+from tests.doctor.pairs.building import PAIRS, PATH, inline, pair
 from tests.doctor.pairs.inputs import GREPS, SHELLS
 
 for tasks in (
@@ -51,3 +51,7 @@ for dead, working in (
 PAIRS.append(("bypassable-deny", rules(deny="Bash(git commit --amend)"), rules(deny="Bash(uv publish *)")))
 UNPARSED = {LOCAL: '{"permissions": {"deny": ["Bash(git push --force *)",]}}'}
 PAIRS.append(("bypassable-deny", UNPARSED, hook("Stop")))
+VENV = {"project/.venv/bin/python": "#!/bin/sh\n"}
+TWINS = "Write(<>notes/**) , Edit(<>notes/**)"
+PAIRS.append(("dead-permission", *(rules(deny=TWINS.replace("<>", start)) for start in ("/etc/", "//etc/"))))
+inline("relative-path", "Stop", "<>.venv/bin/python -c pass", "", '"$CLAUDE_PROJECT_DIR"/', VENV)
