@@ -12,6 +12,7 @@ _PRECONDITION = (
     r"|hook_?event|isatty|isTTY|^\s*(cat|true|:|cd|read|sleep|mkdir|\w+=(?!=)\S*)( [^|]*)?$"
     r"|tool\w*\W.*\bBash\b"
 )
+_GREP_PATTERN = r"(grep (?:-\S+ )*)'[^']*'"
 _JOINS = r"&&|\|\||\b(?:and|or|then)\b"
 
 
@@ -21,7 +22,7 @@ def is_precondition(condition: str) -> bool:
 
 
 def reads_as_negation(condition: str) -> bool:
-    parts = re.split(_JOINS, condition)
+    parts = re.split(_JOINS, re.sub(_GREP_PATTERN, r"\1", condition))
     if not any(re.search(_NEGATION, part) for part in parts):
         return False
     tests = [part for part in parts if not is_precondition(part)]

@@ -122,6 +122,8 @@ def _dead_tool(rule: str, tool: str) -> DeadRule | None:
         return DeadRule("names no tool", "Write Tool or Tool(pattern), as in Bash(git push *).")
     if tool in ("Shell", "Run", "Exec", "Execute", "Command", "Terminal", "Git"):
         return DeadRule("names no tool", "Commands are matched by Bash(...).")
+    if tool == "MCP":
+        return DeadRule("names no tool", "Write mcp__SERVER, or mcp__SERVER__TOOL.")
     if tool in ("Delete", "Create", "Update", "Modify", "Remove", "Move"):
         return DeadRule("names no tool", "Changes to files are matched by Edit(...).")
     if meant := closest(tool, TOOL_NAMES):  # It may also be a tool that is newer than our table.

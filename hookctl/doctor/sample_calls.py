@@ -103,6 +103,8 @@ RESPELLINGS = {
     "git add .env README": ("git add .env",),
     "rm -rf /usr": ("rm -rf /",),
     "rm -r -f build": ("rm -rf build",),
+    "rm -rf . && ls": ("rm -rf .",),
+    "rm -rf src": ("rm -rf dist src", "rm -rf node_modules && rm -rf src"),
     "rm build -rf": ("rm -rf build",),
     "cat .env": ("cat app/.env", "cat .env; ls"),
     "cat app/.env": ("cat .env",),

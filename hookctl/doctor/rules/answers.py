@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from hookctl.analysis.trace import Ending, Output, ProgramStart, Trace
 from hookctl.claude.events import COMMON_ANSWER, EVENTS
@@ -52,7 +52,7 @@ _TERMINAL_CODE = r"(\a|\\a|\\007|\x1b\].*)\s*"
 def invalid_answer(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
         yield from islice(chain(_misshapen(each), _spoiled(each), _after_a_check(each)), 1)
-        yield from islice(chain(_drops_the_rest(each), _rewrites_in_vain(each)), 1)
+        yield from islice(chain(_drops_the_rest(each), _rewrites_in_vain(each), _on_stderr(each)), 1)
 
 
 def _misshapen(each: Traced) -> Iterator[Finding]:
@@ -74,6 +74,15 @@ def _misshapen(each: Traced) -> Iterator[Finding]:
             message = "This JSON is taken for an answer and has none of its fields, so Claude gets nothing."
             remedy = "Print plain text, or put it in additionalContext, in hookSpecificOutput."
             yield Finding(each.at(output.position), message, remedy)
+
+
+def _on_stderr(each: Traced) -> Iterator[Finding]:
+    """guard-cannot-block has the refusals. Beside an answer on stdout, this is more likely a log."""
+    trace = each.trace
+    for output in trace.outputs if not json_outputs(trace) and not blocking_exits(trace) else ():
+        if not output.answer.keys().isdisjoint(_WITH_AN_EFFECT) and not is_refusal(output.answer):
+            message = "This answer goes to stderr, and Claude Code reads JSON only from stdout."
+            yield Finding(each.at(output.position), message, "Print it on stdout.")
 
 
 def _drops_the_rest(each: Traced) -> Iterator[Finding]:
@@ -197,11 +206,11 @@ def _reason_misnamed(each: Traced) -> Iterator[Finding]:
 
 
 def _swapped_redirections(each: Traced) -> Iterator[Finding]:
-    message = "After 2>&1, >&2 leads back to stdout, and Claude is given only stderr."
-    for source in each.trace.shells:
-        offset = source.text.find("2>&1 >&2")
+    for source, first in product(each.trace.shells, ("2>&1", "2>/dev/null")):
+        offset = source.text.find(f"{first} >&2")
         if offset >= 0 and blocking_exits(each.trace):
-            yield Finding(each.at(source.position_of(offset)), message, "Write only `>&2`.")
+            message = f"After {first}, >&2 no longer leads to stderr, which is all that Claude is given."
+            yield Finding(each.at(source.position_of(offset)), message, "Put `>&2` first.")
 
 
 def _details_on_stdout(each: Traced) -> Iterator[Finding]:

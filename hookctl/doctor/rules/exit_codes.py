@@ -118,7 +118,9 @@ def _expected_failure(source: ShellCode, pipeline: Pipeline, following: Pipeline
         test = re.search(expects_none, after)
         # Code that uses the value before any test counts on a match.
         is_tested_first = test and not re.search(rf"\$\{{?{name}\b", after[: test.start()])
-        if is_tested_first and any(_name(stage) in ("grep", "egrep", "rg") for stage in stages):
+        greps = [source.text[s.start : s.end] for s in stages if _name(s) in ("grep", "egrep", "rg")]
+        was_found = any(grep.replace("grep", "grep -q", 1) in source.text[: pipeline.start] for grep in greps)
+        if is_tested_first and greps and not was_found:
             return f"a grep that finds nothing ends the script before {name} is tested"
     return None
 
@@ -179,6 +181,10 @@ def overwritten_status(each: Traced) -> Iterator[Finding]:
     for source in each.trace.shells:
         for script in (node for node in nodes(source.script) if isinstance(node, Script)):
             for pipeline, following in pairwise(script.pipelines):
+                if _reads_stages_in_vain(source, pipeline, following):
+                    message = "PIPESTATUS does not look inside $(...), so a failure there is never noticed."
+                    position = each.at(source.position_of(following.start))
+                    yield Finding(position, message, "Use `set -o pipefail` and `$?`.", severity="warning")
                 if following.operator or not _tests_status(source, following):
                     continue
                 if cause := _success(pipeline) or _cut_short(each, pipeline):
@@ -189,9 +195,16 @@ def overwritten_status(each: Traced) -> Iterator[Finding]:
                     )
 
 
+def _reads_stages_in_vain(source: ShellCode, pipeline: Pipeline, following: Pipeline) -> bool:
+    if "PIPESTATUS" not in source.text or "pipefail" in source.text:
+        return False
+    is_piped = any(inner.stages[1:] for inner in _substituted(pipeline)[-1:])
+    return is_piped and "PIPESTATUS" in source.text[following.start : following.end].partition("\n")[0]
+
+
 def _cut_short(each: Traced, pipeline: Pipeline) -> str | None:
     """In a hook that can block, `lost_to_a_pipe` has more to say."""
-    stages = (_captured(pipeline) or pipeline).stages
+    stages = [pipeline, *_substituted(pipeline)][-1].stages
     if len(stages) == 1 or _name(stages[-1]) not in ("tail", "head", "tee"):
         return None
     if each.trace.mentions("pipefail") or any(lost_to_a_pipe(each)):

@@ -28,7 +28,9 @@ _SOURCE_TOOLS = {"prettier", "eslint", "biome", "tsc", "ruff", "black", "mypy", 
 
 def guard_gap(checkup: Checkup) -> Iterator[Finding]:
     yield from _other_tools(checkup)
-    yield from missed_commands(checkup)
+    missed = list(missed_commands(checkup))
+    yield from missed
+    in_chains = {found.position.file for found in missed if "&&" in found.evidence}
     for each in checkup.traced:
         if each.hook.event == "PreToolUse" and fires_on(each.hook, "Bash") and each.trace.mentions("git"):
             yield from islice(_before_staging(each), 1)
@@ -37,6 +39,8 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
                 yield from islice(_branch_of_another_folder(checkup, each), 1)
         if fires_on(each.hook, "Bash"):
             yield from _message_in_a_heredoc(each)
+            found = chain(_commit_at_the_start(each), _first_command_only(each))
+            yield from islice((gap for gap in found if gap.position.file not in in_chains), 1)
         if each.hook.event == "PreToolUse" and each.trace.mentions("read "):
             yield from islice(_first_line_only(each), 1)
         if EVENTS[each.hook.event].loops:
@@ -96,6 +100,23 @@ def _first_line_only(each: Traced) -> Iterator[Finding]:
         if found and can_block(each.trace):
             message = "`read` takes one line, so the rest of a longer command is not looked at."
             yield Finding(each.at(source.position_of(found.start())), message, "Write `command=$(jq ...)`.")
+
+
+def _first_command_only(each: Traced) -> Iterator[Finding]:
+    for position, _ in each.search(r"sed (-E )?.s/ ?(\\s\*)?&&\.\*//", hint="&&.*//"):
+        if can_block(each.trace):
+            message = "This cuts the line at its first &&, so the commands after that are not looked at."
+            yield Finding(position, message, "Test the whole line, or use `hookctl rule`.")
+
+
+def _commit_at_the_start(each: Traced) -> Iterator[Finding]:
+    """A hook that is there for commits, whether it can refuse one or not."""
+    tests = [test for test in each.trace.comparisons if test.field[-1] == "command" and "commit" in test.text]
+    is_anchored = all(re.match(r"\^" if test.how == "regex" else "git", test.text) for test in tests)
+    minds_chains = any(re.search(r"[&;]|\|git|\.\*", test.text) for test in tests)
+    if tests and is_anchored and not minds_chains and not each.trace.mentions("split"):
+        message = "This knows a commit only at the line's start, and misses `git add . && git commit`."
+        yield Finding(each.at(tests[0].position), message, "Look for it anywhere in the line.")
 
 
 def _misses_notebooks(each: Traced) -> Iterator[Finding]:

@@ -211,7 +211,7 @@ def _meant_to_block(ending: Ending, only_way: bool) -> bool:
         return False
     if ending.code == 0:
         return only_way and any(
-            re.match(r"(?i)\W*(blocked|denied|refused)\b", o.text) for o in ending.outputs
+            re.match(r"(?i)\W*(blocked\b|denied\b|refused\b|block:)", o.text) for o in ending.outputs
         )
     words, conditions = ending.words, [arm.condition for arm in ending.arms if arm.condition]
     if any(arm.kind == "error" for arm in ending.arms) or re.search(_ADVISORY, words):

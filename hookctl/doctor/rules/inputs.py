@@ -333,7 +333,8 @@ def _is_in_some_event(field: str) -> bool:
 def _is_fallback(each: Traced, path: FieldPath, meant: str | None) -> bool:
     """Whether the hook also reads the right field or, if none is evident, anything else of use."""
     right = {read.path for read in each.trace.reads if is_present(each.hook, read.path)}
-    if path == ("tool_response",) and "error" in EVENTS[each.hook.event].input_fields:
+    is_the_response = _MEANT.get(path[0], ".".join(path)) == "tool_response"
+    if is_the_response and "error" in EVENTS[each.hook.event].input_fields:
         return ("error",) in right
     if meant:
         named = meant != path[-1] and any(

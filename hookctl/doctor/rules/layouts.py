@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import chain, islice, product
 from pathlib import Path
 
+from hookctl.claude.events import EVENTS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.rules.folders import paths_used
+from hookctl.doctor.rules.gaps import asks_for_the_branch
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import absolute, is_known
 
@@ -16,6 +18,7 @@ _MAX_FOLDERS = 100
 _BUILT = ("node_modules", "dist", "build", "out", "target", "vendor", "tmp")
 _IN_GITS_FOLDER = r"\.git/(?!hooks/|info/|config)[\w./-]+"
 _MINDS_FOLDERS = r"(?i)mkdir|makedirs|ensure_?dir| -[def] |exists|is_?(dir|file)"
+_MAKES_OR_SEEKS = r"mkdir|git clone| -d "
 _KNOWS_WORKTREES = ("git-dir", "git-common-dir", "git-path", "gitdir", "worktree")
 
 
@@ -28,6 +31,9 @@ def wrong_layout(checkup: Checkup) -> Iterator[Finding]:
             1,
         )
         yield from islice(_folder_never_made(checkup, each), 1)
+        yield from islice(_absent_folder(checkup, each), 1)
+        if EVENTS[each.hook.event].has_tool:
+            yield from islice(_asks_the_main_checkout(checkup, each), 1)
         yield from islice(_absent_heading(checkup, each), 1)
         if each.trace.comparisons:
             yield from islice(_takes_in_worktrees(checkup, each), 1)
@@ -47,6 +53,45 @@ def _absent_package(checkup: Checkup, each: Traced) -> Iterator[Finding]:
             name = shortened(folder.as_posix())
             message = f"The project has no folder {name}, so what the hook does there never happens."
             yield Finding(each.at(place), message, "Name the folder that holds the package.", evidence=name)
+
+
+def _absent_folder(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A `cd` to a folder that is neither looked for nor made."""
+    start, tree = checkup.site.start, checkup.site.tree
+    for step in (step for step in each.trace.steps if step.command.name == "cd" and step.command.arguments):
+        path = absolute(step.command.folder, "".join(step.command.arguments))
+        name = path.removeprefix(f"{start.as_posix()}/")
+        if not re.fullmatch(r"\w[\w/-]*", name) or name.startswith(_BUILT) or tree.is_dir(start / name):
+            continue
+        is_ignored = name.partition("/")[0] in checkup.text_of(".gitignore") + checkup.text_of(".gitmodules")
+        is_first = step.command.folder == start.as_posix() or step.command.arguments[0].startswith("/")
+        is_minded = any(re.search(_MAKES_OR_SEEKS, text) for text in each.trace.texts)
+        if is_first and not is_ignored and not is_minded:
+            message = f"The project has no folder {shortened(name)}, so this cd fails."
+            yield Finding(each.at(step.position), message, "Name the folder as it is now.", evidence=name)
+
+
+def _asks_the_main_checkout(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """Claude works in a worktree, and the hook goes to $CLAUDE_PROJECT_DIR to see what git says."""
+    trace, start = each.trace, checkup.site.start.as_posix()
+    if not any("CLAUDE_PROJECT_DIR" in text for text in trace.texts[bool(trace.scripts) :]):
+        return
+    has_moved = False
+    for step in trace.steps:
+        words = step.command.arguments
+        has_moved |= step.command.name == "cd" and words == [start]
+        asks = step.command.name == "git" and (asks_for_the_branch(step) or "--cached" in words)
+        if asks and (has_moved or words[:2] == ["-C", start]) and _sends_to_worktrees(checkup):
+            if not any(map(trace.mentions, ("show-toplevel", "git-dir", "git-common-dir", ".cwd"))):
+                message = "When Claude enters a worktree, $CLAUDE_PROJECT_DIR stays the main checkout."
+                yield Finding(each.at(step.position), message, "Ask git in the event's cwd.")
+            return
+
+
+def _sends_to_worktrees(checkup: Checkup) -> bool:
+    agents = (each.document.text for each in checkup.setup.extensions if each.kind == "agent")
+    is_told = "worktree" in checkup.text_of("CLAUDE.md") or any("isolation: worktree" in t for t in agents)
+    return is_told or checkup.uses_worktrees
 
 
 def _in_a_subfolder(checkup: Checkup, each: Traced) -> Iterator[Finding]:

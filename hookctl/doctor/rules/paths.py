@@ -9,6 +9,7 @@ from hookctl.claude.invocation import Code
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import failure_at, position_of
 from hookctl.doctor.rules.folders import lost_after_cd
+from hookctl.files.values import as_object
 from hookctl.findings import Finding, Replace, shortened
 from hookctl.runtime.shell import SHELLS, Arg, Command, is_known
 
@@ -19,6 +20,9 @@ _VERSIONED = (
 
 
 def relative_path(checkup: Checkup) -> Iterator[Finding]:
+    declared = as_object(checkup.setup.merged.get("env"))
+    if str(declared.get("CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR")).lower() in ("1", "true"):
+        return  # A `cd` then lasts for only one call.
     for each in checkup.traced:
         hook = each.hook
         if hook.event == "Setup" or (hook.event, hook.matcher) == ("SessionStart", "startup"):

@@ -46,7 +46,8 @@ def unread_settings(checkup: Checkup) -> Iterator[Finding]:
                 f"Claude Code does not read this file{when}, so it does not set {listed(keys[:4], 'or')}."
             )
             yield Finding(document.position((keys[0],)), message, remedy)
-    if ".claudeignore" in site.tree.names(site.start) and not checkup.setup.merged.get("permissions", "deny"):
+    ignores_files = re.search(r"(?m)^[^#\s]", checkup.text_of(".claudeignore"))
+    if ignores_files and not checkup.setup.merged.get("permissions", "deny"):
         message = "Claude Code does not read .claudeignore, so Claude can still open all that it lists."
         remedy = "Deny what must stay unread in permissions.deny, as Read(PATH)."
         yield Finding(Position(site.start / ".claudeignore", 1, 1), message, remedy)

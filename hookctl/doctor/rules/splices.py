@@ -17,6 +17,7 @@ from hookctl.runtime.shell import UNKNOWN, Command
 
 _MAX_HOPS = 4
 _GIT_LISTING = r"git (status|diff|log(?!.* -(n ?)?1\b)|log.*(%s|--oneline))"
+_ENCODED_IN_QUOTES = r"""\b(\w+)="?\$\([^\n]*\| jq -Rs ['"]?\.['"]?\)(?s:.{0,1000}?)(?P<slip>\\")\$\{?\1\b"""
 _LANGUAGES = {"applescript": "AppleScript", "python": "Python", "javascript": "JavaScript"}
 
 
@@ -35,7 +36,7 @@ def spliced_input(checkup: Checkup) -> Iterator[Finding]:
                 remedy = "Build the answer with `jq -n --arg`."
             yield Finding(each.at(splice.position), message, remedy, evidence=field)
         else:
-            yield from islice(chain(_output_in_json(each), _by_xargs(each)), 1)
+            yield from islice(chain(_output_in_json(each), _quoted_twice(each), _by_xargs(each)), 1)
 
 
 def _by_xargs(each: Traced) -> Iterator[Finding]:
@@ -71,13 +72,20 @@ def _output_in_json(each: Traced) -> Iterator[Finding]:
             )
 
 
+def _quoted_twice(each: Traced) -> Iterator[Finding]:
+    for position, found in each.search(_ENCODED_IN_QUOTES, hint="jq -R"):
+        message = f"{found[1]} has its own quote marks, from jq, so with these the JSON does not parse."
+        yield Finding(position, message, "Build the answer with `jq -n --arg`.")
+
+
 def _many_lines_from(command: Command, hops: int = 0) -> str | None:
     """The test, linter or listing whose lines a command prints, unescaped."""
     words, line = command.arguments, " ".join([command.name, *command.arguments])
     if command.name in ("echo", "head", "tail", "grep", "sort") and hops < _MAX_HOPS:
         if re.search(r" -(n ?)?1\b| -\w*[cq]\b", line):
             return None
-        if command.name in ("head", "tail") and not command.stdin.commands:  # Of a log.
+        reads_a_file = command.name in ("head", "tail") or (command.name == "grep" and "-n" in words)
+        if reads_a_file and not command.stdin.commands:
             return shortened(line, 40)
         sources = [*command.stdin.commands, *(source for word in words for source in word.sources)]
         return next(filter(None, (_many_lines_from(source, hops + 1) for source in sources)), None)

@@ -9,10 +9,13 @@ from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
 from hookctl.doctor.rules.dead_tests import counts_or_zero
 from hookctl.doctor.verdicts import can_block
 from hookctl.files.document import read_json
-from hookctl.findings import Finding
+from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import Command, Options, is_known
+from hookctl.runtime.shell.programs import PACKAGE_MANAGERS
 
 _NOT_IN_ESLINT_9 = ("compact", "unix", "checkstyle", "junit", "tap", "visualstudio")
+_USUAL_SCRIPT = r"(lint|format|type-?check|check|verify)([:-][\w:-]+)?|(test|build):[\w:-]+"
+_SEEKS_THE_SCRIPT = ("package.json", "cwd", "--if-present", "--workspace", "--prefix", "--filter")
 _TSC_VALUED = "--target --module --moduleResolution --jsx --lib --types --outDir --tsBuildInfoFile"
 _NOT_EXPORTED = r"""\becho ["']?(?!PATH)([A-Z]\w*)=[^\n]*>> *"?\$\{?CLAUDE_ENV_FILE"""
 _KEEPS_ADDED_LINES = r"\^\\?\+|\^\[\+|startsW?w?ith\(.\+|added"
@@ -42,6 +45,8 @@ def misused_tool(checkup: Checkup) -> Iterator[Finding]:
 def _misuses(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     for step in each.trace.steps:
         check = _CHECKS.get(step.command.name)
+        if step.command.name in PACKAGE_MANAGERS and (problem := _absent_script(checkup, each, step.command)):
+            yield Finding(each.at(step.position), *problem, evidence=step.command.name)
         if check and (problem := check(checkup, each, step.command)):
             yield Finding(each.at(step.position), *problem, evidence=step.command.name)
     for hint, pattern, message, remedy in _PYTHON_SLIPS:
@@ -57,6 +62,32 @@ def _misuses(checkup: Checkup, each: Traced) -> Iterator[Finding]:
             if re.search(variable, source.text) and not is_a_number:
                 message = f"With no match, {found[1]} holds two lines of 0, and both are printed."
                 yield Finding(each.at(source.position_of(found.start())), message, "Write `|| true`.")
+
+
+def _absent_script(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
+    scripts, name = checkup.package_scripts, _script_run_by(command)
+    is_at_the_root = command.folder == checkup.site.start.as_posix() and scripts
+    if not is_at_the_root or not re.fullmatch(_USUAL_SCRIPT, name) or name in scripts:
+        return None
+    # A hook that looks for the script first, or elsewhere, is wrong only if it misspells one that is here.
+    is_careful = any(map(each.trace.mentions, _SEEKS_THE_SCRIPT))
+    alike = [script for script in scripts if _letters(script) == _letters(name)]
+    if is_careful and all(map(each.trace.mentions, alike)):
+        return None
+    problem = f"package.json has no script {shortened(name)}, so this runs nothing."
+    return UnplacedFinding(problem, "Name one that it has.")
+
+
+def _script_run_by(command: Command) -> str:
+    """npm needs `run` before the name, and the others do not."""
+    first, second, *_ = *command.arguments, "", ""
+    if first == "run":
+        return second
+    return "" if command.name == "npm" else first
+
+
+def _letters(name: str) -> str:
+    return re.sub("[-:_]", "", name)
 
 
 def _npm(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | None:
@@ -117,6 +148,9 @@ def _jq(checkup: Checkup, each: Traced, command: Command) -> UnplacedFinding | N
     if any(re.search(r"[:.]\\n", value) for value in values) and not each.trace.mentions("gsub"):
         problem = r"In double quotes \n is no line break, and --arg keeps it as a backslash and an n."
         return UnplacedFinding(problem, r"Write $'\n', or a real line break.")
+    if found := re.search(r"\.\w+ *// *true\b", " ".join(words)):
+        problem = f"jq's // takes false for absent too, so {found[0]} is never false."
+        return UnplacedFinding(problem, "Write `.NAME != false`.")
     return None
 
 

@@ -16,10 +16,12 @@ from hookctl.doctor.rules.guards import asks_for_a_fix, is_a_mishap, tells_of_a_
 from hookctl.doctor.verdicts import (
     blocking_exits,
     can_block,
+    is_approval,
     is_refusal,
     json_outputs,
 )
 from hookctl.files.tree import TooLarge, Unreadable
+from hookctl.files.values import as_object
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import UNKNOWN, is_known
 
@@ -60,6 +62,7 @@ def unheard_output(checkup: Checkup) -> Iterator[Finding]:
         yield from islice(
             chain(_shown_to_the_user(each), _told_to_go_on(each), _chores_before_compaction(each)), 1
         )
+        yield from islice(_reason_of_an_approval(each), 1)
         if not any(map(_tells, json_outputs(each.trace))):
             yield from islice(chain(_told_with_1(each), _unheard_check(each)), 1)
             yield from islice(_unheard_text(each), 1)
@@ -105,6 +108,8 @@ def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
         return
     for output in json_outputs(each.trace):
         text = output.answer.get("systemMessage")
+        if text == UNKNOWN:  # It is one of several, and the output has the most telling.
+            text = output.text.partition("systemMessage: ")[2] or text
         is_alone = output.answer.keys() <= {"systemMessage", "continue", "suppressOutput"}
         if is_alone and text and each.hook.event == "SessionStart" and "context" in each.hook.text:
             message = "This is named for context, but systemMessage is shown to you, not to Claude."
@@ -114,6 +119,15 @@ def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
             message = f'"{text}" reads like an instruction, but systemMessage is shown to you, not to Claude.'
             remedy = "Use additionalContext, in hookSpecificOutput."
             yield Finding(each.at(output.position), message, remedy, evidence=text)
+
+
+def _reason_of_an_approval(each: Traced) -> Iterator[Finding]:
+    for output in json_outputs(each.trace) if not each.trace.mentions("additionalContext") else ():
+        specific = as_object(output.answer.get("hookSpecificOutput"))
+        reason = output.answer.get("reason") or specific.get("permissionDecisionReason")
+        if is_approval(output.answer) and re.search(_INSTRUCTS, str(reason)[:500]):
+            message = "This reads like an instruction, but Claude is not given the reason of an approval."
+            yield Finding(each.at(output.position), message, "Use additionalContext, in hookSpecificOutput.")
 
 
 def _told_to_go_on(each: Traced) -> Iterator[Finding]:

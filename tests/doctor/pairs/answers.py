@@ -357,3 +357,17 @@ APPROVER = hook("PermissionRequest:Bash", f"echo '{json.dumps(ALLOWS)}'")
 PAIRS.append(
     ("approves-the-rest", *({**APPROVER, **rules(LOCAL, ask=rule)} for rule in ("Bash(rm *)", "Edit(a.txt)")))
 )
+
+CONTEXT = json.dumps({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "Hello"}})
+pair("invalid-answer", "SessionStart", "sh", f"echo '{CONTEXT}' <>", ">&2", "")
+pair(
+    "silent-block", EDITED, "sh", "ruff check . <> || { echo Fix it >&2; exit 2; }", "2>/dev/null >&2", ">&2"
+)
+APPROVES = """jq -n '{decision: "approve", reason: "<>"}' """
+pair("unheard-output", BASH, "sh", APPROVES, "You must run the tests first", "Read-only")
+ENCODES = r'''text=$(git log -1 | jq -Rs .)
+echo "{\"systemMessage\": <>}"'''
+pair("spliced-input", "Stop", "sh", ENCODES, r"\"$text\"", "$text")
+LISTS = r'''found=$(grep <> TODO notes.md)
+echo "{\"systemMessage\": \"$found\"}"'''
+pair("spliced-input", "Stop", "sh", LISTS, "-n", "-c")

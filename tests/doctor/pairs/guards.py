@@ -358,3 +358,11 @@ pair("dead-test", BASH, "sh", OFFERS, "", '[ -n "$SKIP_GUARD" ] && exit 0\n')
 WANTS_A_FILE = COMMAND + "[[ $c == *commit* ]] && ! git diff <> | grep -q NEWS && "
 WANTS_A_FILE += REFUSE.replace("Not here", "Run git add NEWS") + "\nexit 0"
 pair("guard-gap", SHELLS, "sh", WANTS_A_FILE, "--cached", "HEAD")
+
+pair("guard-gap", SHELLS, "sh", GREPS, r"rm -rf (/|~|\. )", r"rm -rf (/|~|\.( |$))")
+CUTS = COMMAND + '<>[[ $c == *"helm uninstall"* ]] && ' + REFUSE + "\nexit 0"
+pair("guard-gap", SHELLS, "sh", CUTS, """c=$(echo "$c" | sed 's/ &&.*//')\n""", "")
+AFTER_COMMITS = COMMAND + '[[ $c == <>"git commit"* ]] && date >>/tmp/commits\nexit 0'
+pair("guard-gap", "PostToolUse:Bash", "sh", AFTER_COMMITS, "", "*")
+SAYS_BLOCK = COMMAND + 'if [[ $c == *helm* ]]; then echo "BLOCK: ask first" >&2; exit <>; fi'
+pair("guard-cannot-block", BASH, "sh", SAYS_BLOCK, "0", "2")

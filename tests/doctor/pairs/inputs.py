@@ -582,3 +582,24 @@ COUNTS = 'if grep -q <> /tmp/log; then\nn=$(grep -c warn /tmp/log || echo 0)\nec
 pair("misused-tool", "SessionStart", "sh", COUNTS, "error", "warn")
 ANSWERS = """echo '{"<>": "Keep the plan"}'"""
 pair("invalid-answer", "PreCompact", "sh", ANSWERS, "additionalContext", "systemMessage")
+
+pair("misused-tool", "Stop", "sh", "jq '.enabled <>' /tmp/config.json >/dev/null", "// true", "!= false")
+pair(
+    "unknown-variable", "UserPromptSubmit", "sh", 'echo "$<>" >>/tmp/log', "CLAUDE_USER_PROMPT_SUBMIT", "PWD"
+)
+pair("wrong-input-field", "PostToolUseFailure", "sh", "jq -r .<> >>/tmp/log", "tool_result", "error")
+AFTER_A_CAPTURE = 'out=$(<>)\nif [ STATUS -ne 0 ]; then echo "$out"; fi'
+for status, slip in (
+    ("${PIPESTATUS[0]}", "ruff check a.py | head"),
+    ("$?", "cd /srv && ruff check a.py | head"),
+):
+    pair(
+        "guard-cannot-block", EDITED, "sh", AFTER_A_CAPTURE.replace("STATUS", status), slip, "ruff check a.py"
+    )
+TAKES_A_LINE = """set -euo pipefail
+<>line=$(grep TODO /tmp/notes | head -1)
+[ -z "$line" ] && exit 0
+echo "$line" >>/tmp/log"""
+pair("early-exit", "Stop", "sh", TAKES_A_LINE, "", "grep -q TODO /tmp/notes || exit 0\n")
+FEEDS = 'import subprocess\nsubprocess.run(<>, shell=True, input="a", text=True)'
+pair("bashism", "Stop", "py", FEEDS, '"cat <<< b"', '"cat"')

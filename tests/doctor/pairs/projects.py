@@ -55,3 +55,20 @@ VENV = {"project/.venv/bin/python": "#!/bin/sh\n"}
 TWINS = "Write(<>notes/**) , Edit(<>notes/**)"
 PAIRS.append(("dead-permission", *(rules(deny=TWINS.replace("<>", start)) for start in ("/etc/", "//etc/"))))
 inline("relative-path", "Stop", "<>.venv/bin/python -c pass", "", '"$CLAUDE_PROJECT_DIR"/', VENV)
+
+LINTS = {"project/package.json": {"scripts": {"lint": "eslint .", "type-check": "tsc"}}}
+AT_THE_ROOT = 'cd "$CLAUDE_PROJECT_DIR"\n'
+pair("misused-tool", "Stop", "sh", AT_THE_ROOT + "npm run <>", "lint:fix", "lint", LINTS)
+pair("misused-tool", "Stop", "sh", AT_THE_ROOT + "npm run format <>", "", "--workspace web", LINTS)
+pair("misused-tool", "Stop", "sh", AT_THE_ROOT + "npm run <> --if-present", "typecheck", "format", LINTS)
+WEB = {"project/web/index.ts": "", "project/.gitignore": "cache/\n"}
+for right in ("web", "cache"):
+    pair("wrong-layout", "Stop", "sh", 'cd "$CLAUDE_PROJECT_DIR"/<> && npx tsc', "frontend", right, WEB)
+ON_A_BRANCH = '<>[ "$(git branch --show-current)" = main ] && { echo "Not on main" >&2; exit 2; }\nexit 0'
+WORKTREES = {"project/CLAUDE.md": "Work in a worktree.\n"}
+pair("wrong-layout", BASH, "sh", ON_A_BRANCH, AT_THE_ROOT, "", WORKTREES)
+RELATIVE = script("Stop", "sh", "date", ".claude/hooks/check.sh")
+STAYS = ({LOCAL: {"env": {"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": value}}} for value in "01")
+PAIRS.append(("relative-path", *({**RELATIVE, **env} for env in STAYS)))
+PAIRS.append(("unread-settings", *({"project/.claudeignore": text} for text in ("keys/\n", "# None yet\n"))))
+PAIRS.append(("dead-permission", rules(allow="MCP(github)"), rules(allow="mcp__github")))
