@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from hookctl.doctor.checkup import Checkup, Traced, UnplacedFinding
-from hookctl.doctor.rules.dead_tests import counts_or_zero
+from hookctl.doctor.rules.shell_tests import counts_or_zero
 from hookctl.doctor.verdicts import can_block
 from hookctl.files.document import read_json
 from hookctl.findings import Finding, shortened
