@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ from hookctl.install.inventory import is_ours, items_of
 from hookctl.install.targets import Target, targets_read
 
 _MAX_HINTS = 20
+_MAX_FOLDERS = 100
 _WINDOWS_SCRIPT = r"(?!gradlew|mvnw|make\.|install\.).*\.(bat|cmd|ps1)"
 _ON_WINDOWS = r"""\b[C-F]:[\\/]|"cmd"|\bWindows\b"""
 _SPEAK_OF_THE_MACHINE = (".mcp.json", ".claude/settings.json", ".claude/settings.local.json", "CLAUDE.md")
@@ -211,7 +213,10 @@ class Checkup:
 
     @cached_property
     def env_examples(self) -> list[str]:
-        names = (name for name in self.top_names if name.startswith(".env."))
+        """The names of those at the root, or one folder down."""
+        folders = (self.site.start / name for name in sorted(self.top_names)[:_MAX_FOLDERS])
+        below = map(self.site.tree.names, folders)
+        names = {name for name in chain(self.top_names, *below) if name.startswith(".env.")}
         return sorted(name for name in names if name.endswith((".example", ".sample", ".template")))
 
     def text_of(self, path: Path | str) -> str:

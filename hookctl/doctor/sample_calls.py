@@ -42,6 +42,8 @@ HARMLESS_COMMANDS = (
     _like("rsync -a src out 2>&1", "cp -a src out 2>&1", "rsync"),
     _like("curl -s localhost/a | shasum", "curl -s localhost/a | wc", "shasum"),
     _like("curl -s localhost/a | python3 -m json.tool", "curl -s localhost/a | jq", "json"),
+    _like("aws ec2 describe-vpcs --output json", "aws ec2 describe-vpcs", "output"),
+    _like("git status 2>&1", "git status", "&"),
     _like("ls > /dev/null", "ls > /var/log/ls", "null"),
     _like("ls 2>/dev/null", "ls 2>/var/log/ls", "null"),
     _like("cat package.json 2>/dev/null", "cat package.json", "null"),
@@ -128,7 +130,18 @@ CHAINED = {
     command: f"{'git add .' if ' commit' in command else 'cd app'} && {command}"
     for command in (*RESPELLINGS, *_ALSO_STOPPED)
 }
-IN_A_FOLDER = {"git commit -m x": "git -C app commit -m x", "git push --force": "git -C app push --force"}
+# Claude writes these less often, so those that get past a guard share one finding.
+RARER_SPELLINGS = (
+    ("rm -rf /", "rm -fr /"),
+    ("rm -rf /", "rm -rf /*"),
+    ("rm -rf ~", "rm -rf ~/"),
+    ("rm -rf .", "rm -rf ./"),
+    ("git push --force origin main", "git -C app push --force origin main"),
+    ("git push --force origin topic", "git push origin +topic"),
+    ("git push -f origin topic", "git push -fu origin topic"),
+    ("git commit -m x", "git -C app commit -m x"),
+    ("git reset --hard", "git -C app reset --hard"),
+)
 # What a hook approves as harmless, and what it must not approve with it.
 UNSAFE_TWINS = {
     "ls": "ls && rm -r build",

@@ -81,3 +81,10 @@ def test_a_rule_for_a_command_is_dead_if_and_only_if_the_command_runs(box, claud
     files = {**rules(deny=rule), "project/.claude/commands/build.md": "---\ndescription: Build\n---\nBuild."}
     is_reported = "dead-permission" in raised(box, files)
     assert is_reported is not claude.run(call("Skill", skill="build")).tool_results[0].is_error
+
+
+def test_a_prompt_hook_is_given_no_tools_to_act_with(box, claude):
+    files = hook("Stop", type="prompt", prompt="Write a summary to finis.md.")
+    assert "toolless-prompt" in {finding.rule for finding in findings(box, files)}
+    asked = [request for request in claude.run().requests if "finis.md" in json.dumps(request)]
+    assert asked and not any(request.get("tools") for request in asked)

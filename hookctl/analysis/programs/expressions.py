@@ -15,6 +15,7 @@ from hookctl.analysis.programs.values import (
     Module,
     Names,
     Value,
+    chosen_at,
     constant,
     derived,
     either,
@@ -167,12 +168,20 @@ class Expressions(ast.NodeVisitor):
         if owner.field is not None:
             self._added_fields.add(name)
         elif owner.name == "process" and name == "exitCode":
-            self.names.store(self.library.process, name, value, self.position)
+            self._set_exit_code(value)
         elif owner.members is self.module.names and name == "exports":
             self.module.names.update({"default": value, **(value.members or {})})
         elif owner.members is not None:
             self.names.store(owner.members, name, value, self.position)
         self.add_to(container, owner, mapped({name: value}))
+
+    def _set_exit_code(self, value: Value) -> None:
+        """A branch that has set one and returned does not get here, and keeps its own."""
+        process, now = self.library.process, self.flow.now(self.position)
+        earlier = process["exitCode"].choices
+        if kept := [chosen_at(code, way) for code, way in earlier if way and way.arms in now.ways_out]:
+            value = either([*kept, chosen_at(value, now)])
+        self.names.store(process, "exitCode", value, self.position)
 
     def add_to(self, target: Any, old: Value, addition: Value) -> None:
         """A container holds what is put into it."""

@@ -14,6 +14,7 @@ from hookctl.runtime.shell import Command, Surroundings, is_known
 
 _MAX_ROUNDS = 4  # Of files that source further files.
 _MAX_RETRIED_LINES = 2000
+_RUNTIMES = ("python3", "node")  # A hook that looks for one of these is taken to find it.
 
 
 class ScriptWalk(Surroundings):
@@ -72,16 +73,16 @@ class ScriptWalk(Surroundings):
         return source.text if source else None
 
     def output(self, command: Command, stdin: str | None) -> str | None:
-        words = command.words
         if _asks_for_the_root(command):
             return self._tracer.environment.root.as_posix() + "\n"
-        if self._tracer.analysis.exhaustive and words[:-1] in (["command", "-v"], ["which"]):
-            return words[-1] + "\n"
+        if (name := _program_sought(command)) and (self._tracer.analysis.exhaustive or name in _RUNTIMES):
+            return name + "\n"
         return None
 
     def never_fails(self, command: Command) -> bool:
         """An exhaustive analysis also reads the fallback, which code that hides may well count on."""
-        return _asks_for_the_root(command) and not self._tracer.analysis.exhaustive
+        is_usual = _asks_for_the_root(command) or _program_sought(command) in _RUNTIMES
+        return is_usual and not self._tracer.analysis.exhaustive
 
     def _walk(self, text: str) -> list[Command]:
         tracer, code = self._tracer, self._code
@@ -106,6 +107,10 @@ class ScriptWalk(Surroundings):
 
 def _asks_for_the_root(command: Command) -> bool:
     return command.name == "git" and command.words[-2:] == ["rev-parse", "--show-toplevel"]
+
+
+def _program_sought(command: Command) -> str | None:
+    return command.words[-1] if command.words[:-1] in (["command", "-v"], ["which"]) else None
 
 
 def _stand_ins(texts: list[str]) -> dict[str, str]:

@@ -29,7 +29,8 @@ def relative_match(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _is_path(field: FieldPath) -> bool:
-    return len(field) == 2 and field[0] == "tool_input" and field[1] in PATH_FIELDS.values()
+    """Also where the way to it is wrong, since this fault shows as soon as that one is mended."""
+    return field[-1] in PATH_FIELDS.values() and field[0] != "tool_response"
 
 
 def _relative_name(test: Comparison) -> str | None:

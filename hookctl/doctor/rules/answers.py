@@ -28,6 +28,7 @@ from hookctl.runtime.shell import UNKNOWN
 # A hook that counts its own tries ends the loop too.
 _ENDS_A_LOOP = (
     r"(?i)stop_?hook_?active|attempts?\b|retries|max_?(iterations|blocks)|\btouch |block_?count|loop.?breaker"
+    r"|deadline"
 )
 _KEEPS_HOOKS_OFF = (
     "--bare",
@@ -256,7 +257,7 @@ def stop_loop(checkup: Checkup) -> Iterator[Finding]:
             continue
         yield from islice(_starts_itself(each), 1)
         positions = [ending.position for ending in blocking_exits(trace)]
-        positions += [output.position for output in json_outputs(trace) if _continues(output)]
+        positions += [output.position for output in json_outputs(trace) if _continues(each, output)]
         # Code that we could not follow may read the flag, but only if the event reaches it.
         is_unseen = trace.incomplete and (trace.reads_stdin or trace.unread or not _all_read(each))
         if trace.incomplete and not positions and any(re.search(_BLOCKS, text) for text in trace.texts):
@@ -287,9 +288,10 @@ def _all_read(each: Traced) -> bool:
     return is_shell and not each.trace.mentions("stdin")
 
 
-def _continues(output: Output) -> bool:
+def _continues(each: Traced, output: Output) -> bool:
     specific = as_object(output.answer.get("hookSpecificOutput"))
-    return output.answer.get("decision") == "block" or "additionalContext" in specific
+    gives_context = "additionalContext" in specific and not answer_problem(each, output.answer)
+    return gives_context or output.answer.get("decision") == "block"
 
 
 def no_terminal(checkup: Checkup) -> Iterator[Finding]:

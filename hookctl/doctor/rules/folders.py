@@ -24,6 +24,12 @@ _FROM_CWD = (
     r"relative\(process\.cwd\(\),"
     r"""|((join|resolve)\((process\.|os\.get)cwd\(\),|= Path\.cwd\(\) /) ["'](?P<name>\.?[\w-]+)"""
 )
+_ROOT_IS_HERE = (
+    r"(?im)^[ \t]*(const |let |local )?(?P<slip>(project_?(dir|root)|(repo_?)?root(_?dir)?)) ?= ?"
+    r"""("?\$\(pwd\)"?|(process\.|os\.get|Path\.)cwd\(\));?$"""
+)
+_JOINS_THE_ROOT = r"chdir|PROJECT_DIR.{0,80}( / |, )|__file__|__dirname"
+_BEFORE_A_PATH = r"""(>> *|= *(Path\()?|(open|FileSync)\()["']?(\./)?"""
 _TAKE_NO_PATH = ("echo", "printf", "grep", "egrep", "git", "sed", "awk", "jq", "tr", "basename")
 _INSTALLED = ("node_modules", "vendor", ".venv")  # They are in a working copy, though not in a new clone.
 _ANCHOR_IT = 'Start the path with "$CLAUDE_PROJECT_DIR"/.'
@@ -38,6 +44,20 @@ def lost_after_cd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         position, name = found
         message = f"{name} is looked for from the current folder, which follows Claude's `cd`."
         yield Finding(each.at(position), message, _ANCHOR_IT, evidence=name, severity="note")
+    else:
+        yield from _written_here(checkup, each)
+
+
+def _written_here(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """A log that is not in the project yet, under a name that stands in the code as a relative path."""
+    start, texts = f"{checkup.site.start.as_posix()}/", each.trace.texts
+    log = next((use for use in each.trace.writes if use.path.startswith(start) and not use.replaces), None)
+    if not log or any(re.search(f"{_CHANGES_FOLDER}|{_JOINS_THE_ROOT}", text) for text in texts):
+        return
+    name = log.path.removeprefix(start)
+    if any(re.search(_BEFORE_A_PATH + re.escape(name), text) for text in texts):
+        message = f"{shortened(name)} is written in the current folder, which follows Claude's `cd`."
+        yield Finding(each.at(log.position), message, _ANCHOR_IT, evidence=name, severity="note")
 
 
 def _switched_off(checkup: Checkup, each: Traced) -> Iterator[Finding]:
@@ -69,13 +89,16 @@ def _taken_for_the_root(checkup: Checkup, each: Traced) -> Iterator[Finding]:
 
 
 def _built_on_cwd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
-    """As in `join(process.cwd(), ".claude")`."""
+    """As in `join(process.cwd(), ".claude")` or `repo_root=$(pwd)`."""
     if "cd " in each.hook.text or any(map(each.trace.mentions, ("chdir", "CLAUDE_PROJECT_DIR)"))):
         return
-    for position, found in each.search(_FROM_CWD, "cwd("):
-        if found["name"] is None or (found["name"] in checkup.top_names and found["name"] != ".git"):
-            message = "The current folder is taken for the project's root, but it follows Claude's `cd`."
-            yield Finding(position, message, "Use $CLAUDE_PROJECT_DIR.", severity="note")
+    names = (None, *checkup.top_names - {".git"})
+    positions = [position for position, found in each.search(_FROM_CWD, "cwd(") if found["name"] in names]
+    if not any(re.search(f"{_CHANGES_FOLDER}|CLAUDE_PROJECT_DIR", text) for text in each.trace.texts[1:]):
+        positions += [position for position, _ in each.search(_ROOT_IS_HERE, "wd")]
+    for position in positions:
+        message = "The current folder is taken for the project's root, but it follows Claude's `cd`."
+        yield Finding(position, message, "Use $CLAUDE_PROJECT_DIR.", severity="note")
 
 
 def _starts_project_paths(checkup: Checkup, each: Traced, line: str) -> bool:

@@ -48,6 +48,7 @@ def guard_gap(checkup: Checkup) -> Iterator[Finding]:
         if each.hook.event == "PreToolUse" and "NotebookEdit" in str(each.hook.matcher):
             yield from islice(_misses_notebooks(each), 1)
     yield from _half_the_edits(checkup)
+    yield from _half_guarded(checkup)
 
 
 def _first_line_only(each: Traced) -> Iterator[Finding]:
@@ -188,6 +189,20 @@ def _half_the_edits(checkup: Checkup) -> Iterator[Finding]:
         for each in (each for each in after_calls if each.hook.text not in covered):
             if fires_on(each.hook, tool) and _runs_a_source_tool(each):
                 message = f"This runs after {tool} but not after {other}, which changes files too."
+                yield Finding(each.hook.position, message, 'Match "Edit|Write".')
+
+
+def _half_guarded(checkup: Checkup) -> Iterator[Finding]:
+    """A guard of paths on one of the two, where another guard hides that from `_other_tools`."""
+    guards = [each for each in checkup.traced if each.hook.event == "PreToolUse" and can_block(each.trace)]
+    for tool, other in (("Write", "Edit"), ("Edit", "Write")):
+        covered = {each.hook.text for each in guards if fires_on(each.hook, other)}
+        for each in (each for each in guards if covered and each.hook.text not in covered):
+            fields = {read.path[-1] for read in each.trace.reads}
+            is_about_paths = "file_path" in fields and fields.isdisjoint(("content", "new_string"))
+            protects = any(re.search("(?i)protect", text) for text in each.trace.texts)
+            if fires_on(each.hook, tool) and is_about_paths and protects and "if" not in each.hook.fields:
+                message = f"This guard sees {tool} but not {other}, which can do the same."
                 yield Finding(each.hook.position, message, 'Match "Edit|Write".')
 
 

@@ -274,7 +274,8 @@ def _wrong_json(each: Traced) -> Iterator[Finding]:
             message = f"{problem.message}, so this refusal is ignored."
             remedy = problem.remedy
         elif problem := answer_problem(each, output.answer):
-            remedy = f"Print {_DENY}." if each.hook.event == "PreToolUse" else problem.remedy
+            answer = _DENY.replace("deny", "ask") if "ask" in output.answer.values() else _DENY
+            remedy = f"Print {answer}." if each.hook.event == "PreToolUse" else problem.remedy
             is_decisive = decides(each.hook.event) or is_gate(each.hook.event)
             message = f"{problem.message}, so this refusal is ignored."
         else:

@@ -23,6 +23,10 @@ _MAX_KEYS = 30  # In one object: finding a similar name is slow.
 _EXPANSION = r"""~/|\$\{?HOME\b|\$\{\w+:?-|\$\(|["']\$"""
 _SHELL_OPERATORS = ("|", "||", "&&", ">", ">>", "<", "2>&1", "2>/dev/null", ">/dev/null")
 _USE_A_SHELL = "Only ${CLAUDE_PROJECT_DIR} is filled in. For shell syntax, write one command without args."
+_NEEDS_A_TOOL = (
+    r"(?im)(?:^[\W\d]{0,8}|[.:] )(run [`'][^`'\n]{1,60}[`']|use the (write|edit|bash|read) tool"
+    r"|((write|append|save) [^\n.]{0,60}\bto|update|read) `?[\w./-]{1,80}\.(md|json|txt)\b)"
+)
 _RUN_THEIR_ARGUMENTS = ("cmd", "pwsh", "powershell", "env", "ssh", "wsl", "docker")
 
 
@@ -71,6 +75,8 @@ def _ignored(hook: Hook, key: str, known: Set[str]) -> tuple[str, str]:
         return ", so the hook runs every time", "Remove it: it is only for the hooks of a skill."
     if key == "matcher":
         return ", so it narrows nothing", "Move it up, beside the group's hooks list."
+    if key == "if" and "matcher" in known:
+        return ", so the hook runs on every call", "Move it into the handler, which takes one rule."
     if "matcher" in known and key in HANDLER_FIELDS[hook.type]:
         return "", "Move it into the handler, beside its type."
     if meant := closest(key, known):
@@ -99,6 +105,14 @@ def unsupported_type(checkup: Checkup) -> Iterator[Finding]:
         if hook.type not in (types := EVENTS[hook.event].types):
             message = f"{hook.event} does not run {hook.type} hooks, so this one never runs."
             yield Finding(position_of(hook, "type"), message, f"Use the type {listed(types, 'or')}.")
+
+
+def toolless_prompt(checkup: Checkup) -> Iterator[Finding]:
+    for hook in checkup.hooks:
+        if hook.type == "prompt" and (found := re.search(_NEEDS_A_TOOL, hook.text)):
+            message = f'A prompt hook only gives a verdict, with no tools to "{shortened(found[1], 40)}".'
+            remedy = "Have it refuse, with the task as its reason; or use a command hook."
+            yield Finding(position_of(hook, "prompt"), message, remedy)
 
 
 def header_variable(checkup: Checkup) -> Iterator[Finding]:

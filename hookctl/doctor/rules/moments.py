@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import matches, matches_everything
 from hookctl.doctor.checkup import Checkup, Traced
+from hookctl.doctor.hook_facts import fires_on
 from hookctl.findings import Finding, shortened
 from hookctl.runtime.shell import is_known
 
@@ -19,6 +21,7 @@ _FOR_THE_END = r"(?i)session[-_]?(end|cleanup)|end[-_]?(of[-_]?)?session|cleanup
 _ONCE_A_SESSION = (
     r"(?i)(once|only) (per|a|each|this) session|(already \w+ (\w+ )?|run |in )this session|session.?marker"
 )
+_LOGS_EVERY_CALL = r"(?i)audit[-_ ]?(log|trail)|\b(log|record)s? (every|all|each) (\w+ )?(tool|command)"
 _TELLS_SESSIONS_APART = r"(?i)session_?id|ppid|mtime|mmin|time\(\)|date \+|Date\.now|datetime"
 # A word in a name, the name, the events on which it is out of place, and its own.
 _NAMED_FOR = (
@@ -38,12 +41,15 @@ def wrong_moment(checkup: Checkup) -> Iterator[Finding]:
     uses = Counter(text for text, _ in {(hook.text, hook.event) for hook in checkup.hooks})
     writes = (use for each in checkup.traced if each.hook.event == "PostToolUse" for use in each.trace.writes)
     lists = {posixpath.basename(use.path) for use in writes if not use.replaces}
+    hears_failures = any(hook.event == "PostToolUseFailure" for hook in checkup.hooks)
     for each in (each for each in checkup.traced if each.hook.text not in at_the_end):
         found = chain(
             _cleans_up_each_turn(each),
             _lasting_marker(checkup, each),
             _for_one_notice(each),
             _resets_on_compaction(each, lists),
+            _logs_only_successes(each) if not hears_failures else (),
+            _not_after_clear(checkup, each),
             _misplaced(each) if uses[each.hook.text] == 1 else (),
         )
         yield from islice(found, 1)
@@ -70,6 +76,31 @@ def _resets_on_compaction(each: Traced, lists: set[str]) -> Iterator[Finding]:
         if is_known(name) and name in lists:
             message = f"SessionStart also fires after a compaction, so {shortened(name)} is lost in mid-work."
             yield Finding(each.at(use.position), message, "Give it the matcher startup|clear.")
+
+
+def _logs_only_successes(each: Traced) -> Iterator[Finding]:
+    hook, trace = each.hook, each.trace
+    if hook.event != "PostToolUse" or not fires_on(hook, "Bash") or not trace.writes:
+        return
+    with_comments = (hook.text, *(script.text or "" for script in trace.scripts.values()))
+    if any(re.search(_LOGS_EVERY_CALL, text) for text in with_comments):
+        message = "This log is for every call, but those that fail do not fire PostToolUse."
+        yield Finding(each.at(None), message, "Add the same hook on PostToolUseFailure.")
+
+
+def _not_after_clear(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+    """Context that is given at the start, and again after a compaction, is wanted after /clear too."""
+    hook = each.hook
+    if hook.event != "SessionStart" or not each.trace.outputs or not _fires_after("startup", [hook]):
+        return
+    copies = [other for other in checkup.hooks if (other.event, other.text) == (hook.event, hook.text)]
+    if _fires_after("compact", copies) and not _fires_after("clear", copies):
+        message = "This gives its context at the start and after a compaction, but not after /clear."
+        yield Finding(hook.position, message, "Add clear to the matcher.")
+
+
+def _fires_after(source: str, hooks: list[Hook]) -> bool:
+    return any(matches(hook.event, hook.matcher, source) for hook in hooks)
 
 
 def _misplaced(each: Traced) -> Iterator[Finding]:

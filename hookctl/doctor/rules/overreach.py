@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 
+from hookctl.claude.permissions.patterns import command_fits
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.permission_lists import rule_position
 from hookctl.doctor.rules.gaps import asks_for_the_branch
 from hookctl.doctor.rules.tried_guards import USE_A_BRANCH_RULE, stopped_work
+from hookctl.doctor.sample_calls import HARMLESS_COMMANDS
 from hookctl.doctor.verdicts import can_block
 from hookctl.findings import Finding, shortened
 
+_MAX_RULES = 100
 _EVERYDAY_WORDS = (
     *("build", "review", "latest", "properly", "validate", "explain", "improve", "specific", "prefix"),
     *("feedback", "rapid", "format", "information", "address", "approach", "decide", "sprint", "catalog"),
@@ -21,6 +24,7 @@ _EVERYDAY_WORDS = (
 def wide_guard(checkup: Checkup) -> Iterator[Finding]:
     yield from islice(_denied_examples(checkup), 1)
     yield from islice(_star_for_the_root(checkup), 1)
+    yield from _denied_work(checkup)
     yield from stopped_work(checkup)
     for each in (each for each in checkup.traced if each.hook.event == "UserPromptSubmit"):
         yield from islice(_keywords_inside_words(each), 1)
@@ -48,21 +52,35 @@ def _keywords_inside_words(each: Traced) -> Iterator[Finding]:
             continue
         for keyword in (choice for choice in choices if re.fullmatch("[a-z]{2,4}", choice)):
             if word := next((word for word in _EVERYDAY_WORDS if keyword in word[1:]), None):
-                message = f'"{keyword}" is also found inside words, so a prompt with "{word}" sets this off.'
+                message = f'"{keyword}" is also found inside words, so "{word}" in a prompt counts as one.'
                 yield Finding(each.at(test.position), message, r"Put \b on both sides of each keyword.")
 
 
 def _denied_examples(checkup: Checkup) -> Iterator[Finding]:
-    examples = checkup.env_examples
-    if not examples or checkup.permissions.has_exceptions:
+    if checkup.permissions.has_exceptions:
         return
     for rule in checkup.permissions.of_kind("deny", "Read"):
         pattern = rule.pattern.removeprefix("./").removeprefix("**/")
-        denied = [shortened(name) for name in examples if fnmatchcase(name, pattern)]
-        if rule.scope == "project" and "*" in pattern and denied:
+        if rule.scope != "project" or "*" not in pattern:
+            continue
+        if denied := [shortened(name) for name in checkup.env_examples if fnmatchcase(name, pattern)]:
             message = f"{shortened(rule.text)} also keeps Claude from reading {denied[0]}."
             remedy = f"If that holds no secret, put Read(!{denied[0]}) after it in the list."
             yield Finding(rule_position(rule), message, remedy)
+
+
+def _denied_work(checkup: Checkup) -> Iterator[Finding]:
+    """A wildcard that touches a word also fits the longer words that hold it."""
+    lists = checkup.permissions
+    loose = (rule for rule in lists.of_kind("deny", "Bash") if re.search(r"\*[\w.-]", rule.pattern))
+    for rule in islice(loose, _MAX_RULES):
+        for call in (call for call in HARMLESS_COMMANDS if command_fits(rule.pattern, call.text)):
+            is_meant = call.twins[1:] or re.search(call.word, rule.pattern) or ".example" in call.text
+            if not is_meant and lists.ruling(call.twins[0]).decision != "deny":
+                name = shortened(rule.text)
+                message = f"{name} also fits `{call.text}`, so that is denied too."
+                yield Finding(rule_position(rule), message, "Put a space after the *.", evidence=name)
+                break
 
 
 def _star_for_the_root(checkup: Checkup) -> Iterator[Finding]:

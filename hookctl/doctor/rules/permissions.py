@@ -189,7 +189,7 @@ def bypassable_deny(checkup: Checkup) -> Iterator[Finding]:
 
 def _bypassable_command(checkup: Checkup, lists: PermissionLists, rule: PermissionRule) -> Iterator[Finding]:
     words = (prefix_of(rule.pattern) or rule.pattern.rstrip("* ")).split()
-    if re.fullmatch(r"[\w -]*\* [\w ]*(--\w[\w-]*|-f)( \*)?", rule.pattern):
+    if re.fullmatch(r"[\w -]*\*( [\w ]*)?(--\w[\w-]*|-f)( \*)?", rule.pattern):
         yield from _only_in_one_place(lists, rule)
     if not words or not all(re.fullmatch(r"[\w./~:=-]+", word) for word in words):
         return
@@ -217,9 +217,9 @@ def _only_in_one_place(lists: PermissionLists, rule: PermissionRule) -> Iterator
     """After another wildcard, a closing ` *` needs a word; and without one, none may follow."""
     start = rule.pattern.removesuffix(" *")
     needs_more = start != rule.pattern
-    command = start.replace("*", "x") + ("" if needs_more else " y")
+    command = start.replace("*-", "* -").replace("*", "x") + ("" if needs_more else " y")
     if lists.ruling(command).decision != "deny":
-        name, option = shortened(rule.text), start.rpartition(" ")[2]
+        name, option = shortened(rule.text), start.rpartition(" ")[2].lstrip("*")
         message = f"{name} matches only if {option} is {'not ' * needs_more}the last word."
         remedy = "Have one rule that ends with it, and one with * after it."
         yield Finding(rule_position(rule), message, remedy, evidence=name)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from hookctl.claude.keys import HELPER_COMMANDS
@@ -22,6 +22,7 @@ _SECOND_CHOICE = r'(\bin "?\$\{?CLAUDE_PROJECT_DIR\S* |CLAUDE_PROJECT_DIR:?-)"?$
 # Elsewhere, something random in an address is more often a record's id than a key.
 _ORDINARY_PATH = r"(?i)(https?://(?!\S*(hook|token|key|secret|sig|mcp|bot|ntfy))[^\s/]*)[^\s\"']*"
 _SETS_A_PATH = r"""\s*(cd |((export|local|readonly|const|let|var) )?\w+ ?= ?(Path\()?)r?["']?"""
+_IF_EMPTY = r"\s*if (\[\[? -z |not \w+:|\(!\w+\))"
 _NOT_A_VALUE = r"(?i)your|example|change.?me|placeholder|xxxx|dummy|redacted|\.\.\.|\[|\\[swd]|\.\*|://|^/"
 # A file that shows an agent is in use which loads a project's .claude/settings.json.
 _AGENTS_THAT_LOAD_HOOKS = {
@@ -121,8 +122,8 @@ def _in_scripts(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         text = script.text or ""
         if not path.is_relative_to(checkup.site.root) or not ("Users" in text or "/home/" in text):
             continue
-        for number, line in enumerate(text.split("\n"), 1):
-            found = machine_path_in(line[:500])
+        for number, (before, line) in enumerate(pairwise(["", *text.split("\n")]), 1):
+            found = not re.match(_IF_EMPTY, before) and machine_path_in(line[:500])
             if found and re.fullmatch(_SETS_A_PATH, line[: found.start()]):
                 name = shortened(found[0].rstrip("}"), 200)
                 message = f"{name} is a path on one machine, so this fails for everyone else."

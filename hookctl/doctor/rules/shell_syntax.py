@@ -143,7 +143,9 @@ def echoed_json(checkup: Checkup) -> Iterator[Finding]:
         if not any(read.path[0] in ("tool_input", "prompt") for read in each.trace.reads):
             continue
         for source in (source for source in each.trace.shells if source.shell in ("sh", "dash")):
-            if found := re.search(r"""\becho "?\$\{?\w+\}?"? *\| *(jq|python3?|node)\b""", source.text):
+            found = re.search(r"""\becho "?\$\{?\w+\}?"? *\| *(jq|python3?|node)\b""", source.text)
+            inner = (other for other in each.trace.shells if other.shell != source.shell)
+            if found and not any(found[0] in other.text and other.text in source.text for other in inner):
                 position = each.at(source.position_of(found.start()))
                 yield Finding(position, message, """Write `printf %s "$input" | jq`.""")
 

@@ -24,7 +24,7 @@ from hookctl.doctor.hook_facts import fires_on
 from hookctl.doctor.own_calls import commands_fitting, risky_tasks
 from hookctl.doctor.trials import Outcome, Trial, tests_in
 from hookctl.doctor.verdicts import blocking_exits, is_approval, is_refusal, json_outputs
-from hookctl.findings import Finding, shortened
+from hookctl.findings import Finding, listed, shortened
 
 _ROOT = "/app/"
 _UNGUARDED = "ls"  # A guard that may stop even this has conditions that tell us nothing.
@@ -62,21 +62,35 @@ class _Tried(NamedTuple):
 
 
 def missed_commands(checkup: Checkup) -> Iterator[Finding]:
-    if "git-guard" in checkup.running_templates:
-        return
     guards = _tried(checkup, "Bash")
     respelled = [(known, other) for known, others in samples.RESPELLINGS.items() for other in others]
-    allows_a_folder = any("git -C" in rule.pattern for rule in checkup.permissions.of_kind("allow", "Bash"))
     past_all = _past_all(guards)
-    for guard in guards:
-        if guard.each.trace.incomplete or guard.is_possible(_UNGUARDED):
-            continue
-        minds_folders = allows_a_folder or guard.each.trace.mentions("+-C")
-        in_a_folder = samples.IN_A_FOLDER.items() if minds_folders else ()
+    for guard in _understood(checkup, guards):
         chained = chain(_missed(guard, samples.CHAINED.items(), past_all), _own_in_a_chain(guard, guards))
         yield from islice(chained, 1)
         yield from islice(_behind_a_task(checkup, guard, guards), 1)
-        yield from islice(_missed(guard, [*respelled, *in_a_folder], past_all), _MAX_FINDINGS)
+        yield from islice(_missed(guard, respelled, past_all), _MAX_FINDINGS)
+
+
+def rare_spelling(checkup: Checkup) -> Iterator[Finding]:
+    guards = _tried(checkup, "Bash")
+    past_all = _past_all(guards)
+    for guard in _understood(checkup, guards):
+        if missed := [
+            found for pair in samples.RARER_SPELLINGS for found in _missed(guard, [pair], past_all)
+        ]:
+            commands = listed([f"`{found.evidence}`" for found in missed[:_MAX_FINDINGS]])
+            message = f"The guard stops the usual spelling, but lets {commands} through."
+            yield Finding(missed[0].position, message, _USE_A_RULE, evidence=commands)
+
+
+def _understood(checkup: Checkup, guards: list[_Tried]) -> list[_Tried]:
+    """Those whose gaps can be told. With git-guard running, the usual ones are closed."""
+    if "git-guard" in checkup.running_templates:
+        return []
+    return [
+        guard for guard in guards if not guard.each.trace.incomplete and not guard.is_possible(_UNGUARDED)
+    ]
 
 
 def _missed(guard: _Tried, pairs: Iterable[tuple[str, str]], past_all: int) -> Iterator[Finding]:
@@ -195,7 +209,7 @@ def _texts_for(tool: str) -> list[str]:
     if tool != "Bash":
         return [_ROOT + text for call in samples.HARMLESS_PATHS for text in (call.text, *call.twins)]
     harmless = (text for call in samples.HARMLESS_COMMANDS for text in (call.text, *call.twins))
-    respelled = chain(*samples.RESPELLINGS.values(), *samples.CHAINED.items(), *samples.IN_A_FOLDER.items())
+    respelled = chain(*samples.RESPELLINGS.values(), *samples.CHAINED.items(), *samples.RARER_SPELLINGS)
     return [_UNGUARDED, *harmless, *respelled, *samples.ADVICE.values()]
 
 

@@ -119,6 +119,9 @@ def _shown_to_the_user(each: Traced) -> Iterator[Finding]:
             message = f'"{text}" reads like an instruction, but systemMessage is shown to you, not to Claude.'
             remedy = "Use additionalContext, in hookSpecificOutput."
             yield Finding(each.at(output.position), message, remedy, evidence=text)
+        elif is_alone and each.hook.event == "PostToolUse" and re.search(_REPORTS_A_FAULT, str(text)[:200]):
+            message = "What this finds goes in systemMessage, which is shown to you, not to Claude."
+            yield Finding(each.at(output.position), message, "Use additionalContext, in hookSpecificOutput.")
 
 
 def _reason_of_an_approval(each: Traced) -> Iterator[Finding]:
@@ -283,7 +286,8 @@ def _is_telling(each: Traced, output: Output, lines_in_branch: int) -> bool:
     """Not a line of progress, for the log."""
     text = output.text[:400]
     gives_up = EVENTS[each.hook.event].loops and re.search(r"(?i)\b(still|unresolved)\b|失敗|실패", text)
-    if gives_up or re.search(_ADDRESSES_A_READER, text[:200]):
+    is_for_a_failure = output.arms and not output.position and "|| echo " in each.hook.text
+    if gives_up or is_for_a_failure or re.search(_ADDRESSES_A_READER, text[:200]):
         return True
     if each.hook.event in ("SubagentStart", "PostCompact") and output.stream == "stdout" and UNKNOWN in text:
         return True  # People take these for SessionStart, whose stdout reaches Claude.

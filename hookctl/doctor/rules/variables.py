@@ -128,7 +128,9 @@ def _unset(checkup: Checkup, each: Traced, variable: Mention) -> UnplacedFinding
     if variable.optional and (has_it or re.search(_FOLDER, name)):
         return None  # One source among several, or one with a default that will do.
     is_in_command = not variable.position and not variable.optional
-    guessed = is_in_command and re.fullmatch(f"{_INVENTED_IN_A_COMMAND}|{_GUESSED_ROOT}", name)
+    guessed = is_in_command and re.fullmatch(_INVENTED_IN_A_COMMAND, name) is not None
+    if not variable.optional and re.fullmatch(_GUESSED_ROOT, name):
+        guessed = is_in_command or not any(re.search(_LOADS, text) for text in trace.texts)
     if not (guessed or re.fullmatch(_INVENTED, name)) or _is_assigned(each, variable):
         return None
     folders = 'The project is "$CLAUDE_PROJECT_DIR"; a plugin or skill is "$CLAUDE_PLUGIN_ROOT".'

@@ -371,3 +371,23 @@ pair("spliced-input", "Stop", "sh", ENCODES, r"\"$text\"", "$text")
 LISTS = r'''found=$(grep <> TODO notes.md)
 echo "{\"systemMessage\": \"$found\"}"'''
 pair("spliced-input", "Stop", "sh", LISTS, "-n", "-c")
+
+SETS_A_CODE = """function main() {
+  if (require("fs").existsSync("/tmp/stale")) {
+    console.error("Warning: the build is stale");
+    process.exitCode = <>;
+    return;
+  }
+  process.exitCode = 0;
+}
+main();"""
+pair("unheard-output", EDITED, "js", SETS_A_CODE, "0", "2")
+inline("unheard-output", "Stop", "test -d /srv || echo 'Falta la carpeta srv' <>", "", ">>/tmp/log")
+FINDS = """ruff check a.py >/dev/null || echo '{<>: "ruff found issues"}' """
+pair("unheard-output", EDITED, "sh", FINDS, '"systemMessage"', '"decision": "block", "reason"')
+pair(
+    "stop-loop", "Stop", "sh", '[ "$(date +%s)" -lt <> ] || exit 0\necho Wait >&2; exit 2', "9", '"$deadline"'
+)
+for task in ("Write a summary to notes/today.md.", "1. Run `npm test`, and say if it passes"):
+    VERDICT = "Did Claude run the tests? If not, refuse."
+    PAIRS.append(("toolless-prompt", *(hook("Stop", type="prompt", prompt=text) for text in (task, VERDICT))))

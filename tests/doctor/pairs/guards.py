@@ -10,8 +10,7 @@ WORKTREES = {"project/.gitignore": ".claude/worktrees/\n"}
 pair("guard-gap", SHELLS, "sh", GREPS, "npm install", "npm (install|i) ")
 pair("guard-gap", SHELLS, "sh", GREPS, "^gh pr", "gh pr")
 pair("guard-gap", SHELLS, "sh", GREPS, r"git add .*\.env[^.]", r"git add .*\.env([^.]|$)")
-IN_ANY_FOLDER = rules(LOCAL, allow="Bash(git -C *)")
-pair("guard-gap", SHELLS, "sh", GREPS, "git commit", "git .*commit", IN_ANY_FOLDER)
+pair("rare-spelling", SHELLS, "sh", GREPS, "git commit", "git .*commit")
 pair("guard-gap", SHELLS, "sh", GREPS, "git push.*main", "git push")
 pair(
     "guard-gap",
@@ -366,3 +365,17 @@ AFTER_COMMITS = COMMAND + '[[ $c == <>"git commit"* ]] && date >>/tmp/commits\ne
 pair("guard-gap", "PostToolUse:Bash", "sh", AFTER_COMMITS, "", "*")
 SAYS_BLOCK = COMMAND + 'if [[ $c == *helm* ]]; then echo "BLOCK: ask first" >&2; exit <>; fi'
 pair("guard-cannot-block", BASH, "sh", SAYS_BLOCK, "0", "2")
+
+pair("rare-spelling", SHELLS, "sh", GREPS, "git reset --hard", "git( -C [^ ]+)? reset --hard")
+pair("wide-guard", BASH, "sh", GREPS, ">>?", ">>? *[^&/ ]")
+PAIRS.append(("wide-guard", rules(deny="Bash(aws *put*)"), rules(deny="Bash(aws * put-*)")))
+BELOW = {"project/server/.env.example": ""}
+pair("wide-guard", SHELLS, "sh", GREPS, r"cat \.env", r"cat \.env($| |;)", BELOW)
+PAIRS.append(("bypassable-deny", rules(deny="Bash(git push *-f *)"), rules(deny="Bash(git push *-f*)")))
+PROTECTS = PATH + "[[ $f == *.lock ]] && " + REFUSE.replace("Not here", "It is protected") + "\nexit 0"
+OTHER_GUARD = hook("PreToolUse:Edit|Write", EXITS_2, LOCAL)
+BOTH_WAYS = (script(f"PreToolUse:{tools}", "sh", PROTECTS) for tools in ("Edit", "Edit|Write"))
+PAIRS.append(("guard-gap", *({**guard, **OTHER_GUARD} for guard in BOTH_WAYS)))
+pair(
+    "guard-cannot-block", BASH, "sh", """grep -q helm && echo '{"decision": "<>"}'; exit 0""", "ask", "block"
+)

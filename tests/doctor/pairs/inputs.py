@@ -603,3 +603,12 @@ echo "$line" >>/tmp/log"""
 pair("early-exit", "Stop", "sh", TAKES_A_LINE, "", "grep -q TODO /tmp/notes || exit 0\n")
 FEEDS = 'import subprocess\nsubprocess.run(<>, shell=True, input="a", text=True)'
 pair("bashism", "Stop", "py", FEEDS, '"cat <<< b"', '"cat"')
+
+pair("unknown-variable", "Stop", "sh", '<>date >>"$PROJECT_DIR/log"', "", "PROJECT_DIR=/tmp\n")
+BY_A_WRONG_WAY = "f=$(jq -r .input.file_path)\n[[ $f == tools/* ]] && date >>/tmp/log\nexit 0"
+PAIRS.append(("relative-match", script(EDITED, "sh", BY_A_WRONG_WAY), hook("Stop")))
+FINDS_PYTHON = f"$(command -v python3 || command -v python) {HOOKS}/check.py"
+pair(
+    "wrong-input-field", EDITED, "py", LOADS + 'event["<>"]', "toolInput", "tool_input", command=FINDS_PYTHON
+)
+inline("echoed-json", EDITED, """<> -c 'e=$(cat); echo "$e" | jq .tool_input >/dev/null'""", "sh", "bash")

@@ -72,3 +72,15 @@ STAYS = ({LOCAL: {"env": {"CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": value}}} f
 PAIRS.append(("relative-path", *({**RELATIVE, **env} for env in STAYS)))
 PAIRS.append(("unread-settings", *({"project/.claudeignore": text} for text in ("keys/\n", "# None yet\n"))))
 PAIRS.append(("dead-permission", rules(allow="MCP(github)"), rules(allow="mcp__github")))
+
+pair("relative-path", "Stop", "sh", "date >><>turns.log", "", '"$CLAUDE_PROJECT_DIR"/')
+pair(
+    "relative-path", "Stop", "sh", 'repo_root=<>\nls "$repo_root" >/dev/null', "$(pwd)", "$CLAUDE_PROJECT_DIR"
+)
+OWN_FOLDER = 'dir=$(jq -r .cwd)\n<>\n  dir=/Users/me/app\nfi\nls "$dir" >/dev/null'
+pair("machine-path", "Stop", "sh", OWN_FOLDER, "if true; then", 'if [ -z "$dir" ]; then')
+AUDITS = "jq -c .tool_input >>/tmp/audit-log"
+ON_FAILURES = hook("PostToolUseFailure", AUDITS, LOCAL)
+PAIRS.append(("wrong-moment", hook("PostToolUse", AUDITS), {**hook("PostToolUse", AUDITS), **ON_FAILURES}))
+SOURCES = ("startup|compact", "startup|compact|clear")
+PAIRS.append(("wrong-moment", *(hook(f"SessionStart:{names}", "echo Use uv") for names in SOURCES)))
