@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ from hookctl.doctor.permission_lists import PermissionLists
 from hookctl.doctor.relocation import relocated
 from hookctl.doctor.repair import as_strict_json
 from hookctl.doctor.reshaping import command_joined, handler_as_meant, listed_hooks
-from hookctl.doctor.strays import Stray, hooks_only_in, stray_settings
+from hookctl.doctor.strays import Stray, hooks_only_in, stray_settings, what_runs
 from hookctl.errors import closest
 from hookctl.files.document import MAX_BYTES, Position, read_json
 from hookctl.files.tree import Unreadable
@@ -37,6 +37,7 @@ from hookctl.install.targets import Target, targets_read
 
 _MAX_HINTS = 20
 _MAX_FOLDERS = 100
+_MAX_MATCHES = 5
 _WINDOWS_SCRIPT = r"(?!gradlew|mvnw|make\.|install\.).*\.(bat|cmd|ps1)"
 _ON_WINDOWS = r"""\b[C-F]:[\\/]|"cmd"|\bWindows\b"""
 _SPEAK_OF_THE_MACHINE = (".mcp.json", ".claude/settings.json", ".claude/settings.local.json", "CLAUDE.md")
@@ -67,12 +68,22 @@ class Traced(NamedTuple):
         return "".join(lines[position.line - 1 : position.line])
 
     def search(self, pattern: str, hint: str) -> Iterator[tuple[Position, re.Match[str]]]:
-        """The first match in each of its files that holds `hint`, which is faster to look for."""
+        """The first match in the code of each of its files that holds `hint`, which is faster to look for."""
         for path, script in self.trace.scripts.items():
             text = script.text or ""
-            if hint in text and (found := re.search(pattern, text)):
-                start = found.start("slip") if "slip" in found.re.groupindex else found.start()
-                yield Position(path, *line_and_column(text, start)), found
+            matches = islice(re.finditer(pattern, text), _MAX_MATCHES) if hint in text else ()
+            if found := next((found for found in matches if self._is_code(found)), None):
+                yield Position(path, *line_and_column(text, _start_of(found))), found
+
+    def _is_code(self, found: re.Match[str]) -> bool:
+        """Not in a comment or a docstring."""
+        start = _start_of(found)
+        before = found.string[found.string.rfind("\n", 0, start) + 1 : start]
+        return self.trace.mentions(before + found.string[start : start + 2])
+
+    def remarks_on(self, pattern: str) -> bool:
+        """Whether a script says something, in its code or in its comments."""
+        return any(re.search(pattern, script.text or "") for script in self.trace.scripts.values())
 
     @property
     def scripts(self) -> Iterator[tuple[ProgramStart, Code, Path]]:
@@ -126,7 +137,7 @@ class Checkup:
 
     @cached_property
     def loaded_commands(self) -> set[str]:
-        return {str(hook.fields.get("command")) for hook in self.setup.hooks}
+        return {what_runs(hook.fields) for hook in self.setup.hooks}
 
     def _stray_hooks(self) -> Iterator[Hook]:
         """Those of a file that is never read, as they will be in the settings. Not a plugin's source."""
@@ -279,6 +290,10 @@ class Checkup:
         folder = self.site.tree.resolve(target.folder)
         files = (target.settings, target.record, target.generated)
         return [folder / file.name for file in files if target.scope == "project"]
+
+
+def _start_of(found: re.Match[str]) -> int:
+    return found.start("slip") if "slip" in found.re.groupindex else found.start()
 
 
 def _well_formed(hook: Hook) -> bool:

@@ -60,13 +60,14 @@ def stray_hook_files(setup: Setup) -> list[Stray]:
 
 
 def hooks_only_in(document: JsonDocument, loaded: set[str]) -> list[Declaration]:
-    """With or without a `hooks` key around them. One whose command is among the `loaded` is left out."""
+    """With or without a `hooks` key around them. `loaded` has the `what_runs` of those to leave out."""
     declared = read_hooks(document, ("hooks",) if "hooks" in as_object(document.value) else ()).declarations
-    return [
-        each
-        for each in declared
-        if each.event in EVENTS and str(as_object(each.handler).get("command")) not in loaded
-    ]
+    return [each for each in declared if each.event in EVENTS and what_runs(each.handler) not in loaded]
+
+
+def what_runs(handler: object) -> str:
+    """Its command, without the folders by which a copy may reach the same script."""
+    return re.sub(r"""(?<!\S)\S*/|["']""", "", str(as_object(handler).get("command")))
 
 
 def _unread(setup: Setup, remedies: dict[Path, str]) -> Iterator[Stray]:

@@ -88,3 +88,13 @@ def test_a_prompt_hook_is_given_no_tools_to_act_with(box, claude):
     assert "toolless-prompt" in {finding.rule for finding in findings(box, files)}
     asked = [request for request in claude.run().requests if "finis.md" in json.dumps(request)]
     assert asked and not any(request.get("tools") for request in asked)
+
+
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_context_before_a_compaction_is_a_warning_if_and_only_if_it_is_lost(box, claude, is_nested):
+    answer = {"additionalContext": "Finis"}
+    if is_nested:
+        answer = {"hookSpecificOutput": {"hookEventName": "PreCompact", **answer}}
+    is_reported = "invalid-answer" in raised(box, hook("PreCompact", f"echo '{json.dumps(answer)}'"))
+    claude.run()
+    assert is_reported is ("Finis" not in claude.run(prompt="/compact", args=["--continue"]).heard)

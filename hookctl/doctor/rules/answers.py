@@ -68,6 +68,10 @@ def _misshapen(each: Traced) -> Iterator[Finding]:
             if output.answer.get("decision") == "block" and output.answer.keys() > {"additionalContext"}:
                 message = "additionalContext is outside hookSpecificOutput, so Claude does not get it."
                 yield Finding(each.at(output.position), message, 'Add its text to "reason".')
+        elif each.hook.event == "PreCompact" and output.answer.keys() == {"additionalContext"}:
+            message = "PreCompact takes no additionalContext: this JSON only steers the summary, as text."
+            remedy = "For Claude to read it, print it on SessionStart, with the matcher compact."
+            yield Finding(each.at(output.position), message, remedy, severity="note")
         elif problem := broken_string(each.trace, output) or answer_problem(each, output.answer):
             message = f"{problem.message}, so this answer has no effect."
             yield Finding(each.at(output.position), message, problem.remedy)

@@ -194,7 +194,7 @@ def _waits_for_failure(each: Traced) -> Iterator[Finding]:
     is_named_for_it = any(re.search("error|fail", path.stem) for _, _, path in each.scripts)
     reads_result = any(map(trace.mentions, _RESULT_FIELDS))
     has_a_sign = any(re.search(_SIGNS_OF_FAILURE, text) for text in trace.texts)
-    seeks_it = reads_result and (has_a_sign or any(each.search(_FOR_FAILURES, "fail")))
+    seeks_it = reads_result and (has_a_sign or each.remarks_on(_FOR_FAILURES))
     is_clear = seeks_it or (is_named_for_it and (reads_result or hook.matcher == "Bash"))
     # It may only want to be sure of a success.
     if is_clear or (reads_result and any(map(trace.mentions, ("FAILED", "error|fail")))):

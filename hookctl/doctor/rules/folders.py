@@ -24,6 +24,7 @@ _FROM_CWD = (
     r"relative\(process\.cwd\(\),"
     r"""|((join|resolve)\((process\.|os\.get)cwd\(\),|= Path\.cwd\(\) /) ["'](?P<name>\.?[\w-]+)"""
 )
+_RUN_IN = r"""\bcwd(: |=)["'](?P<name>[\w-]+)["'/]"""
 _ROOT_IS_HERE = (
     r"(?im)^[ \t]*(const |let |local )?(?P<slip>(project_?(dir|root)|(repo_?)?root(_?dir)?)) ?= ?"
     r"""("?\$\(pwd\)"?|(process\.|os\.get|Path\.)cwd\(\));?$"""
@@ -94,6 +95,7 @@ def _built_on_cwd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
         return
     names = (None, *checkup.top_names - {".git"})
     positions = [position for position, found in each.search(_FROM_CWD, "cwd(") if found["name"] in names]
+    positions += [position for position, found in each.search(_RUN_IN, "cwd") if found["name"] in names]
     if not any(re.search(f"{_CHANGES_FOLDER}|CLAUDE_PROJECT_DIR", text) for text in each.trace.texts[1:]):
         positions += [position for position, _ in each.search(_ROOT_IS_HERE, "wd")]
     for position in positions:

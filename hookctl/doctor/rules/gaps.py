@@ -86,7 +86,7 @@ def _misses_notebooks(each: Traced) -> Iterator[Finding]:
 def _before_staging(each: Traced) -> Iterator[Finding]:
     trace = each.trace
     said = sum(text.count("git add") for text in {output.text for output in trace.outputs})
-    minds_it = any(map(trace.mentions, ("+add", "diff HEAD", "--porcelain")))
+    minds_it = any(map(trace.mentions, ("+add", "diff HEAD", "--porcelain", "git diff --quiet |")))
     minds_it |= sum(text.count("git add") for text in trace.texts) > said
     if minds_it or not (trace.mentions("commit") or "commit" in str(each.hook.fields.get("if"))):
         return

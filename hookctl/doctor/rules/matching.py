@@ -85,7 +85,8 @@ def _advice(event: str, part: str) -> str:
             return f"Use {listed(values[:8], 'or')}."
         return f"It is tested against the full {EVENTS[event].matches}."
     if re.match(r"[A-Z]\w+\(", part):
-        return _USE_IF.format(shortened(part))
+        first, *others = re.split(r"(?<=\))\|(?=[A-Z])", part)
+        return _USE_IF.format(shortened(first)) + (" Give each rule a handler of its own." if others else "")
     if re.search(r"\*\.\w|\\\.\w|^\.\w|/\*", part):
         return _USE_IF.format("Edit(*.py)")
     if part.startswith("mcp"):

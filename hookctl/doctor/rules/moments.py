@@ -56,7 +56,8 @@ def wrong_moment(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
-    if each.hook.event != "Stop" or not (each.trace.deletions or each.trace.writes):
+    trace = each.trace
+    if each.hook.event != "Stop" or not (trace.deletions or trace.writes or trace.mentions(" session-end")):
         return
     for _, _, path in islice(each.scripts, 1):
         if re.search(_FOR_THE_END, path.stem):
@@ -82,8 +83,7 @@ def _logs_only_successes(each: Traced) -> Iterator[Finding]:
     hook, trace = each.hook, each.trace
     if hook.event != "PostToolUse" or not fires_on(hook, "Bash") or not trace.writes:
         return
-    with_comments = (hook.text, *(script.text or "" for script in trace.scripts.values()))
-    if any(re.search(_LOGS_EVERY_CALL, text) for text in with_comments):
+    if re.search(_LOGS_EVERY_CALL, hook.text) or each.remarks_on(_LOGS_EVERY_CALL):
         message = "This log is for every call, but those that fail do not fire PostToolUse."
         yield Finding(each.at(None), message, "Add the same hook on PostToolUseFailure.")
 
@@ -141,8 +141,7 @@ def _lasting_marker(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     ]
     if not markers or any(re.search(_TELLS_SESSIONS_APART, text) for text in trace.texts):
         return
-    with_comments = (script.text or "" for script in trace.scripts.values())
-    if any(re.search(_ONCE_A_SESSION, text) for text in with_comments):
+    if each.remarks_on(_ONCE_A_SESSION):
         removed = {use.path for other in checkup.traced for use in other.trace.deletions}
         for use in (use for use in markers if use.path not in removed):
             message = f"{shortened(use.path)} outlasts the session, so later ones find this done already."

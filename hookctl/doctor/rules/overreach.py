@@ -14,6 +14,7 @@ from hookctl.doctor.sample_calls import HARMLESS_COMMANDS
 from hookctl.doctor.verdicts import can_block
 from hookctl.findings import Finding, shortened
 
+_ASKS_FOR_A_BRANCH = r"(?i)git (checkout -b|switch -c)|(create|use|on) a (new |feature |topic )?branch"
 _MAX_RULES = 100
 _EVERYDAY_WORDS = (
     *("build", "review", "latest", "properly", "validate", "explain", "improve", "specific", "prefix"),
@@ -33,14 +34,15 @@ def wide_guard(checkup: Checkup) -> Iterator[Finding]:
 
 
 def _branch_before_the_switch(each: Traced) -> Iterator[Finding]:
-    """A guard of the main branch says to make another, and Claude does that on the same line."""
+    """Claude makes a branch and commits to it on one line, all the more if a guard of main tells it to."""
     trace = each.trace
     tests = " ".join(test.text for test in trace.comparisons)
     if "commit" not in tests or re.search("checkout|switch", tests) or not can_block(trace):
         return
-    if advice := re.search("git (checkout -b|switch -c)", " ".join(output.text for output in trace.outputs)):
+    said = " ".join(output.text for output in trace.outputs)
+    if re.search(_ASKS_FOR_A_BRANCH, said) and not re.search(r"(^| )\^(\\s\*)?git", tests):
         for step in filter(asks_for_the_branch, trace.steps):
-            message = f"The branch is read before the call, so `{advice[0]} x && git commit` is stopped too."
+            message = "The branch is read before the call, so `git switch -c x && git commit` is stopped too."
             yield Finding(each.at(step.position), message, USE_A_BRANCH_RULE)
 
 

@@ -379,3 +379,10 @@ PAIRS.append(("guard-gap", *({**guard, **OTHER_GUARD} for guard in BOTH_WAYS)))
 pair(
     "guard-cannot-block", BASH, "sh", """grep -q helm && echo '{"decision": "<>"}'; exit 0""", "ask", "block"
 )
+
+pair("guard-gap", SHELLS, "sh", GREPS, r"curl \| sh", r"curl .*\| (ba)?sh")
+pair("rare-spelling", SHELLS, "sh", GREPS, "gh pr review --approve", "gh pr review.* --approve")
+pair("guard-gap", SHELLS, "sh", GREPS, "git commit.* -n ", "git commit.* -n( |$)")
+pair("wide-guard", BASH, "sh", GREPS, "python -m pytest", "(^|&& )python -m pytest")
+IN_WORDS = ADVISES.replace("Run git switch -c NAME", "Create a feature branch")
+pair("wide-guard", BASH, "sh", IN_WORDS, "", '[[ $c == *"git switch -c"* ]] && exit 0\n')

@@ -84,3 +84,14 @@ ON_FAILURES = hook("PostToolUseFailure", AUDITS, LOCAL)
 PAIRS.append(("wrong-moment", hook("PostToolUse", AUDITS), {**hook("PostToolUse", AUDITS), **ON_FAILURES}))
 SOURCES = ("startup|compact", "startup|compact|clear")
 PAIRS.append(("wrong-moment", *(hook(f"SessionStart:{names}", "echo Use uv") for names in SOURCES)))
+
+IN_WEB = 'require("child_process").execSync("ls", { cwd: <> });'
+pair("relative-path", "Stop", "js", IN_WEB, '"web"', "`${process.env.CLAUDE_PROJECT_DIR}/web`", WEB)
+STRIPS = 'def name(path):\n    """Not by lstrip("./")."""\n    # path.lstrip("./")\n    return path.<>("./")'
+pair("misused-tool", "Stop", "py", STRIPS, "lstrip", "removeprefix")
+COPIES = (
+    hook("Stop", f"${{CLAUDE_PLUGIN_ROOT}}/hooks/{name}.sh", "project/.claude/hooks.json")
+    for name in ("a", "check")
+)
+PAIRS.append(("unread-hooks", *({**script("Stop", "sh", "date >/dev/null"), **copy} for copy in COPIES)))
+PAIRS.append(("dead-matcher", hook("PostToolUse:Edit(*.py)|Write(*.py)"), hook(EDITED)))
