@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from hookctl.claude.hooks import Hook
 from hookctl.claude.matchers import matches, matches_everything
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.hook_facts import fires_on
@@ -49,10 +48,10 @@ def wrong_moment(checkup: Checkup) -> Iterator[Finding]:
             _for_one_notice(each),
             _resets_on_compaction(each, lists),
             _logs_only_successes(each) if not hears_failures else (),
-            _not_after_clear(checkup, each),
             _misplaced(each) if uses[each.hook.text] == 1 else (),
         )
         yield from islice(found, 1)
+    yield from _not_after_clear(checkup)
 
 
 def _cleans_up_each_turn(each: Traced) -> Iterator[Finding]:
@@ -88,19 +87,17 @@ def _logs_only_successes(each: Traced) -> Iterator[Finding]:
         yield Finding(each.at(None), message, "Add the same hook on PostToolUseFailure.")
 
 
-def _not_after_clear(checkup: Checkup, each: Traced) -> Iterator[Finding]:
+def _not_after_clear(checkup: Checkup) -> Iterator[Finding]:
     """Context that is given at the start, and again after a compaction, is wanted after /clear too."""
-    hook = each.hook
-    if hook.event != "SessionStart" or not each.trace.outputs or not _fires_after("startup", [hook]):
-        return
-    copies = [other for other in checkup.hooks if (other.event, other.text) == (hook.event, hook.text)]
-    if _fires_after("compact", copies) and not _fires_after("clear", copies):
-        message = "This gives its context at the start and after a compaction, but not after /clear."
-        yield Finding(hook.position, message, "Add clear to the matcher.")
-
-
-def _fires_after(source: str, hooks: list[Hook]) -> bool:
-    return any(matches(hook.event, hook.matcher, source) for hook in hooks)
+    hooks = [hook for hook, trace, _ in checkup.traced if hook.event == "SessionStart" and trace.outputs]
+    at_the_start, after_compact, after_clear = (
+        {hook.text: hook for hook in hooks if matches(hook.event, hook.matcher, source)}
+        for source in ("startup", "compact", "clear")
+    )
+    for text, hook in at_the_start.items():
+        if text in after_compact and text not in after_clear:
+            message = "This gives its context at the start and after a compaction, but not after /clear."
+            yield Finding(hook.position, message, "Add clear to the matcher.")
 
 
 def _misplaced(each: Traced) -> Iterator[Finding]:
