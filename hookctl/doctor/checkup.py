@@ -223,10 +223,14 @@ class Checkup:
         return set(self.site.tree.names(self.site.start))
 
     @cached_property
+    def folders_to_search(self) -> list[str]:
+        """The names at the root that are looked into. Some may be files."""
+        return sorted(self.top_names)[:_MAX_FOLDERS]
+
+    @cached_property
     def env_examples(self) -> list[str]:
         """The names of those at the root, or one folder down."""
-        folders = (self.site.start / name for name in sorted(self.top_names)[:_MAX_FOLDERS])
-        below = map(self.site.tree.names, folders)
+        below = (self.site.tree.names(self.site.start / name) for name in self.folders_to_search)
         names = {name for name in chain(self.top_names, *below) if name.startswith(".env.")}
         return sorted(name for name in names if name.endswith((".example", ".sample", ".template")))
 

@@ -119,8 +119,8 @@ def _expected_failure(source: ShellCode, pipeline: Pipeline, following: Pipeline
         # Code that uses the value before any test counts on a match.
         is_tested_first = test and not re.search(rf"\$\{{?{name}\b", after[: test.start()])
         greps = [source.text[s.start : s.end] for s in stages if _name(s) in ("grep", "egrep", "rg")]
-        was_found = any(grep.replace("grep", "grep -q", 1) in source.text[: pipeline.start] for grep in greps)
-        if is_tested_first and greps and not was_found:
+        tried_before = (grep.replace("grep", "grep -q", 1) in source.text[: pipeline.start] for grep in greps)
+        if is_tested_first and greps and not any(tried_before):
             return f"a grep that finds nothing ends the script before {name} is tested"
     return None
 

@@ -93,9 +93,11 @@ def _built_on_cwd(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """As in `join(process.cwd(), ".claude")` or `repo_root=$(pwd)`."""
     if "cd " in each.hook.text or any(map(each.trace.mentions, ("chdir", "CLAUDE_PROJECT_DIR)"))):
         return
-    names = (None, *checkup.top_names - {".git"})
-    positions = [position for position, found in each.search(_FROM_CWD, "cwd(") if found["name"] in names]
-    positions += [position for position, found in each.search(_RUN_IN, "cwd") if found["name"] in names]
+    positions = [
+        position
+        for position, found in (*each.search(_FROM_CWD, "cwd("), *each.search(_RUN_IN, "cwd"))
+        if found["name"] is None or (found["name"] in checkup.top_names and found["name"] != ".git")
+    ]
     if not any(re.search(f"{_CHANGES_FOLDER}|CLAUDE_PROJECT_DIR", text) for text in each.trace.texts[1:]):
         positions += [position for position, _ in each.search(_ROOT_IS_HERE, "wd")]
     for position in positions:

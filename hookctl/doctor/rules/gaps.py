@@ -184,26 +184,33 @@ def _is_about_untracked(word: str) -> bool:
 def _half_the_edits(checkup: Checkup) -> Iterator[Finding]:
     """A formatter or a linter that runs after only one of the two tools that change files."""
     after_calls = [each for each in checkup.traced if each.hook.event == "PostToolUse"]
-    for tool, other in (("Write", "Edit"), ("Edit", "Write")):
-        covered = {each.hook.text for each in after_calls if fires_on(each.hook, other)}
-        for each in (each for each in after_calls if each.hook.text not in covered):
-            if fires_on(each.hook, tool) and _runs_a_source_tool(each):
-                message = f"This runs after {tool} but not after {other}, which changes files too."
-                yield Finding(each.hook.position, message, 'Match "Edit|Write".')
+    for each, tool, other in _on_one_edit_tool(after_calls):
+        if _runs_a_source_tool(each):
+            message = f"This runs after {tool} but not after {other}, which changes files too."
+            yield Finding(each.hook.position, message, 'Match "Edit|Write".')
 
 
 def _half_guarded(checkup: Checkup) -> Iterator[Finding]:
     """A guard of paths on one of the two, where another guard hides that from `_other_tools`."""
     guards = [each for each in checkup.traced if each.hook.event == "PreToolUse" and can_block(each.trace)]
+    if not all(any(fires_on(each.hook, tool) for each in guards) for tool in ("Edit", "Write")):
+        return
+    for each, tool, other in _on_one_edit_tool(guards):
+        fields = {read.path[-1] for read in each.trace.reads}
+        is_about_paths = "file_path" in fields and fields.isdisjoint(("content", "new_string"))
+        protects = any(re.search("(?i)protect", text) for text in each.trace.texts)
+        if is_about_paths and protects and "if" not in each.hook.fields:
+            message = f"This guard sees {tool} but not {other}, which can do the same."
+            yield Finding(each.hook.position, message, 'Match "Edit|Write".')
+
+
+def _on_one_edit_tool(hooks: list[Traced]) -> Iterator[tuple[Traced, str, str]]:
+    """Each with the tool that it fires on, and the one that no copy of it does."""
     for tool, other in (("Write", "Edit"), ("Edit", "Write")):
-        covered = {each.hook.text for each in guards if fires_on(each.hook, other)}
-        for each in (each for each in guards if covered and each.hook.text not in covered):
-            fields = {read.path[-1] for read in each.trace.reads}
-            is_about_paths = "file_path" in fields and fields.isdisjoint(("content", "new_string"))
-            protects = any(re.search("(?i)protect", text) for text in each.trace.texts)
-            if fires_on(each.hook, tool) and is_about_paths and protects and "if" not in each.hook.fields:
-                message = f"This guard sees {tool} but not {other}, which can do the same."
-                yield Finding(each.hook.position, message, 'Match "Edit|Write".')
+        covered = {each.hook.text for each in hooks if fires_on(each.hook, other)}
+        for each in hooks:
+            if each.hook.text not in covered and fires_on(each.hook, tool):
+                yield each, tool, other
 
 
 def _other_tools(checkup: Checkup) -> Iterator[Finding]:

@@ -55,6 +55,7 @@ _PRECONDITION = (
 )
 _STARTS = ("SessionStart", "Setup")
 _DENY = '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
+_ASK = _DENY.replace("deny", "ask")
 
 
 def guard_cannot_block(checkup: Checkup) -> Iterator[Finding]:
@@ -165,7 +166,7 @@ def _asks_with_1(each: Traced) -> Iterator[Finding]:
             message = (
                 "This exits with 1 to have you confirm, but that brings up no prompt: Claude Code carries on."
             )
-            remedy = f"Print {_DENY.replace('deny', 'ask')} and exit with 0."
+            remedy = f"Print {_ASK} and exit with 0."
             if not any(output.answer for output in ending.outputs):
                 yield Finding(each.at(ending.position), message, remedy, severity="warning")
 
@@ -274,7 +275,7 @@ def _wrong_json(each: Traced) -> Iterator[Finding]:
             message = f"{problem.message}, so this refusal is ignored."
             remedy = problem.remedy
         elif problem := answer_problem(each, output.answer):
-            answer = _DENY.replace("deny", "ask") if "ask" in output.answer.values() else _DENY
+            answer = _ASK if "ask" in output.answer.values() else _DENY
             remedy = f"Print {answer}." if each.hook.event == "PreToolUse" else problem.remedy
             is_decisive = decides(each.hook.event) or is_gate(each.hook.event)
             message = f"{problem.message}, so this refusal is ignored."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, product
 from pathlib import Path
 
+from hookctl.analysis.trace import ProgramStart, Trace
 from hookctl.claude.events import EVENTS
 from hookctl.doctor.checkup import Checkup, Traced
 from hookctl.doctor.rules.folders import paths_used
@@ -14,7 +15,6 @@ from hookctl.runtime.shell import absolute, is_known
 
 _IN_A_PACKAGE = r"[\w-]+(/[\w-]+)*/(package\.json|tsconfig\.json|pyproject\.toml|Cargo\.toml|node_modules/.*)"
 _MANIFESTS = ("/package.json", "/tsconfig.json", "/pyproject.toml", "/Cargo.toml", "/go.mod")
-_MAX_FOLDERS = 100
 _BUILT = ("node_modules", "dist", "build", "out", "target", "vendor", "tmp")
 _IN_GITS_FOLDER = r"\.git/(?!hooks/|info/|config)[\w./-]+"
 _MINDS_FOLDERS = r"(?i)mkdir|makedirs|ensure_?dir| -[def] |exists|is_?(dir|file)"
@@ -58,34 +58,44 @@ def _absent_package(checkup: Checkup, each: Traced) -> Iterator[Finding]:
 def _absent_folder(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """A `cd` to a folder that is neither looked for nor made."""
     start, tree = checkup.site.start, checkup.site.tree
-    for step in (step for step in each.trace.steps if step.command.name == "cd" and step.command.arguments):
+    moves = [step for step in each.trace.steps if step.command.name == "cd" and step.command.arguments]
+    if not moves or any(re.search(_MAKES_OR_SEEKS, text) for text in each.trace.texts):
+        return
+    not_in_a_clone = checkup.text_of(".gitignore") + checkup.text_of(".gitmodules")
+    for step in moves:
         path = absolute(step.command.folder, "".join(step.command.arguments))
         name = path.removeprefix(f"{start.as_posix()}/")
         if not re.fullmatch(r"\w[\w/-]*", name) or name.startswith(_BUILT) or tree.is_dir(start / name):
             continue
-        is_ignored = name.partition("/")[0] in checkup.text_of(".gitignore") + checkup.text_of(".gitmodules")
         is_first = step.command.folder == start.as_posix() or step.command.arguments[0].startswith("/")
-        is_minded = any(re.search(_MAKES_OR_SEEKS, text) for text in each.trace.texts)
-        if is_first and not is_ignored and not is_minded:
+        if is_first and name.partition("/")[0] not in not_in_a_clone:
             message = f"The project has no folder {shortened(name)}, so this cd fails."
             yield Finding(each.at(step.position), message, "Name the folder as it is now.", evidence=name)
 
 
 def _asks_the_main_checkout(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     """Claude works in a worktree, and the hook goes to $CLAUDE_PROJECT_DIR to see what git says."""
-    trace, start = each.trace, checkup.site.start.as_posix()
+    trace = each.trace
     if not any("CLAUDE_PROJECT_DIR" in text for text in trace.texts[bool(trace.scripts) :]):
         return
+    if any(map(trace.mentions, ("show-toplevel", "git-dir", "git-common-dir", ".cwd"))):
+        return
+    step = _first_question_to_git(trace, checkup.site.start.as_posix())
+    if step and _sends_to_worktrees(checkup):
+        message = "When Claude enters a worktree, $CLAUDE_PROJECT_DIR stays the main checkout."
+        yield Finding(each.at(step.position), message, "Ask git in the event's cwd.")
+
+
+def _first_question_to_git(trace: Trace, folder: str) -> ProgramStart | None:
+    """About the branch or the index, after a `cd` to `folder` or with -C for it."""
     has_moved = False
     for step in trace.steps:
         words = step.command.arguments
-        has_moved |= step.command.name == "cd" and words == [start]
+        has_moved |= step.command.name == "cd" and words == [folder]
         asks = step.command.name == "git" and (asks_for_the_branch(step) or "--cached" in words)
-        if asks and (has_moved or words[:2] == ["-C", start]) and _sends_to_worktrees(checkup):
-            if not any(map(trace.mentions, ("show-toplevel", "git-dir", "git-common-dir", ".cwd"))):
-                message = "When Claude enters a worktree, $CLAUDE_PROJECT_DIR stays the main checkout."
-                yield Finding(each.at(step.position), message, "Ask git in the event's cwd.")
-            return
+        if asks and (has_moved or words[:2] == ["-C", folder]):
+            return step
+    return None
 
 
 def _sends_to_worktrees(checkup: Checkup) -> bool:
@@ -100,7 +110,7 @@ def _in_a_subfolder(checkup: Checkup, each: Traced) -> Iterator[Finding]:
     used = [(place, Path(path)) for place, path in paths_used(each) if path.endswith(_MANIFESTS)]
     if not used or any(path.parent != start or path.name in checkup.top_names for _, path in used):
         return
-    for (place, path), folder in product(used, sorted(checkup.top_names)[:_MAX_FOLDERS]):
+    for (place, path), folder in product(used, checkup.folders_to_search):
         if folder[0] != "." and tree.is_file(start / folder / path.name):
             message = f"{path.name} is looked for at the project's root, and it is in {shortened(folder)}."
             yield Finding(each.at(place), message, "Name the folder that holds the package.")

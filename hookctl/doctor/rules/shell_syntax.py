@@ -118,11 +118,11 @@ def _paths_with_backslashes(source: ShellCode) -> Iterator[str]:
 
 def bashism(checkup: Checkup) -> Iterator[Finding]:
     for each in checkup.traced:
-        for source in each.trace.shells:
+        for source in (source for source in each.trace.shells if source.shell in ("sh", "dash")):
             # The input that a program gives its child is written down with a `<<<` of our own.
             is_a_child = source.position and not source.code and "<<<" not in each.line_at(source.position)
             uses = (use for use in _bashisms(source) if not (is_a_child and use[1] == "<<<"))
-            found = source.shell in ("sh", "dash") and min(uses, default=None)
+            found = min(uses, default=None)
             if not found or (checkup.computer.sh_is_bash and not is_shared(each.hook)):
                 continue
             message = (

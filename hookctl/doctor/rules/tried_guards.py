@@ -213,7 +213,7 @@ def _texts_for(tool: str) -> list[str]:
     return [_UNGUARDED, *harmless, *respelled, *samples.ADVICE.values()]
 
 
-@lru_cache(maxsize=3)  # Three rules ask.
+@lru_cache(maxsize=3)  # One for each tool. Several rules ask.
 def _tried(checkup: Checkup, tool: str) -> list[_Tried]:
     guards = []
     for each in (each for each in checkup.traced if EVENTS[each.hook.event].is_guard):
